@@ -37,8 +37,13 @@ pub(crate) struct Cache {
     /// For each page, where its sets begin in `sets`, plus one; 0 until it is touched.
     pages: Vec<u32>,
     /// Each set holds its lines from the most recently used to the least.
-    sets: Vec<[Line; WAYS]>,
+    sets: Vec<Set>,
 }
+
+/// One line of the host's own cache.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Set([Line; WAYS]);
 
 impl Cache {
     pub fn new(kilobytes: u32) -> Self {
@@ -56,12 +61,12 @@ impl Cache {
             *page = Self::grow(&mut self.sets);
         }
         let turn = (spread as u32 >> 29) as usize;
-        &mut self.sets[*page as usize - 1 + (line as usize).wrapping_add(turn) % PAGE]
+        &mut self.sets[*page as usize - 1 + (line as usize).wrapping_add(turn) % PAGE].0
     }
 
     #[cold]
-    fn grow(sets: &mut Vec<[Line; WAYS]>) -> u32 {
-        sets.resize(sets.len() + PAGE, [Line::default(); WAYS]);
+    fn grow(sets: &mut Vec<Set>) -> u32 {
+        sets.resize(sets.len() + PAGE, Set::default());
         (sets.len() - PAGE + 1) as u32
     }
 
@@ -70,21 +75,29 @@ impl Cache {
     pub fn touch(&mut self, line: u64) -> &mut Line {
         let tag = line + 1;
         let set = self.set(line);
-        let mut carried = Line(tag << 8);
-        for way in 0..WAYS {
-            std::mem::swap(&mut carried, &mut set[way]);
-            if carried.0 >> 8 == tag {
-                set[0] = carried;
-                break;
+        match set.iter().position(|held| held.0 >> 8 == tag) {
+            Some(way) => (0..way).rev().for_each(|nearer| set.swap(nearer, nearer + 1)),
+            None => {
+                let [a, b, c, d, e, f, g, _] = *set;
+                *set = [Line(tag << 8), a, b, c, d, e, f, g];
             }
         }
         &mut set[0]
     }
 
+    /// Reads the line's set and changes nothing that the model can see.
+    #[inline]
+    pub fn peek(&mut self, line: u64) -> u64 {
+        self.set(line)[0].0
+    }
+
     /// Empties the line if it is here.
+    #[inline]
     pub fn invalidate(&mut self, line: u64) {
-        if !self.sets.is_empty() {
-            self.set(line).iter_mut().filter(|held| held.0 >> 8 == line + 1).for_each(Line::clear);
+        if !self.sets.is_empty()
+            && let Some(held) = self.set(line).iter_mut().find(|held| held.0 >> 8 == line + 1)
+        {
+            held.clear();
         }
     }
 }

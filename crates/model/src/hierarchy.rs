@@ -134,6 +134,16 @@ impl Hierarchy {
 }
 
 impl Port<'_> {
+    /// Reads the sets of scattered lines ahead of their landing, so that the host waits for them all at once.
+    #[inline]
+    pub fn prefetch(&mut self, lines: impl Iterator<Item = u64>) {
+        if self.path.stops_in_sm() {
+            std::hint::black_box(lines.fold(0, |seen, line| seen ^ self.l1.peek(line) ^ self.l2.peek(line)));
+        } else if self.path == Path::L2 {
+            std::hint::black_box(lines.fold(0, |seen, line| seen ^ self.l2.peek(line)));
+        }
+    }
+
     #[inline]
     pub fn land(&mut self, line: u64, sectors: u8) -> Landing {
         let (reads, writes) = (self.op != Op::Store, self.op != Op::Load);

@@ -3,9 +3,7 @@
 use crate::hierarchy::Hierarchy;
 use crate::plan::{Notes, Plan};
 use crate::rules::{self, local};
-use crate::{
-    Class, Event, Gpu, Instruction, LINE, Lanes, Path, Request, Served, Space, Step, Tally, Trace, WARP, each_lane,
-};
+use crate::{Event, Gpu, Instruction, LINE, Lanes, Path, Request, Served, Space, Step, Tally, Trace, WARP, each_lane};
 
 /// Which warp of a launch issues a request. Blocks are dealt to SMs in turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,11 +33,6 @@ impl Machine {
     /// A chip with empty caches.
     pub fn new(gpu: Gpu) -> Self {
         Self { gpu, hierarchy: Hierarchy::new(gpu), known: Vec::new(), seat: (0, 0) }
-    }
-
-    /// The class under which profilers count this instruction here.
-    pub fn class(&self, instruction: Instruction) -> Class {
-        Class::of(instruction, Path::of(self.gpu, instruction))
     }
 
     /// Serves a request and adds what happened to `tally`. One with no active lane is never issued.
@@ -73,6 +66,9 @@ impl Machine {
         *tally += &known.plan.tally;
         let origin = origin.wrapping_add_signed(shift.unwrap_or(0) / LINE as i64);
         let mut port = self.hierarchy.port(sm, known.path, request.instruction.op);
+        if shift.is_none() {
+            port.prefetch(known.plan.transfers.iter().map(|transfer| transfer.line.wrapping_add(origin)));
+        }
         for transfer in &known.plan.transfers {
             port.land(transfer.line.wrapping_add(origin), transfer.sectors).count(known.path, transfer.sectors, tally);
         }

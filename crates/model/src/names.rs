@@ -85,10 +85,18 @@ impl Gpu {
             (0..words.len()).any(|from| (from..words.len()).any(|to| words[from..=to].concat() == wanted))
         };
         type Test<'a> = &'a dyn Fn(&[String]) -> bool;
-        let tests: [Test; 3] = [&|card| card.concat() == joined, &|card| runs(card, &joined), &|card| {
-            let model = card.iter().position(|word| word.ends_with(|c: char| c.is_ascii_digit()));
-            model.is_some_and(|at| typed.len() <= 12 && runs(&typed, &card[..=at].concat()))
-        }];
+        let tests: [Test; 3] = [
+            &|card| card.concat() == joined,
+            &|card| {
+                (joined.len() > 2 || joined.starts_with(char::is_alphabetic))
+                    && !text.contains('.')
+                    && runs(card, &joined)
+            },
+            &|card| {
+                let model = card.iter().position(|word| word.ends_with(|c: char| c.is_ascii_digit()));
+                model.is_some_and(|at| typed.len() <= 12 && runs(&typed, &card[..=at].concat()))
+            },
+        ];
         for test in tests {
             let found: Vec<Self> = Self::cards().filter(|gpu| test(&words(&gpu.key()))).collect();
             match found.iter().find(|gpu| gpu.capability != found[0].capability) {

@@ -25,7 +25,7 @@ pub(crate) fn sector_count(sectors: u8) -> u64 {
 impl Transfer {
     /// The aligned 32, 64 or 128 bytes around an address.
     pub(crate) fn segment(address: u64, bytes: u64, lanes: Lanes) -> Self {
-        let first = address % LINE / bytes * bytes / SECTOR;
+        let first = (address & (LINE - bytes)) / SECTOR;
         Self { line: address / LINE, sectors: ((1 << (bytes / SECTOR)) - 1) << first, lanes }
     }
 

@@ -9,12 +9,17 @@ pub fn serve(request: &Request, plan: &mut Plan) {
     for (_, mut waiting) in busy_groups(request, 16) {
         let half = Footprint::of(request, waiting);
         plan.ideal(half.wanted, SECTOR);
+        // A footprint's lines come in the order of their lowest lanes, so the search for one rarely goes far.
+        let mut lines = &half.lines[..];
         while waiting != 0 {
             let lowest = waiting.trailing_zeros() as usize;
             let mut segment = Transfer::segment(request.addresses[lowest], segment_bytes, 1 << lowest);
             plan.note(segment.lanes, Event::Pick(segment));
 
-            let line = half.lines.iter().find(|line| line.lanes & segment.lanes != 0).copied().unwrap_or_default();
+            while lines[0].lanes & waiting == 0 {
+                lines = &lines[1..];
+            }
+            let line = lines.iter().find(|line| line.lanes & segment.lanes != 0).copied().unwrap_or_default();
             let inside = each_lane(line.lanes).filter(|&lane| segment.holds(request.addresses[lane]));
             segment.lanes = inside.fold(0, |set: Lanes, lane| set | 1 << lane);
             waiting &= !segment.lanes;
