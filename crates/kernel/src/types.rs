@@ -1,0 +1,3 @@
+pub fn built_in(_: &str) -> Option<()> {
+    None
+}

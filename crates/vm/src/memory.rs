@@ -1,0 +1,220 @@
+//! Arrays: where they lie, and the contents of those that decide an address or a branch.
+
+use model::{Lanes, Space, WARP, each_lane};
+
+use crate::registers::Row;
+use crate::{Evaluator, Map, Problem, Scalar, mix};
+
+/// How much written data is kept, over all the arrays whose contents matter.
+pub const MAX_WRITTEN_BYTES: usize = 64 << 20;
+
+const PAGE: usize = 128;
+/// A pointer has its region's number, from 1, above this bit and a signed offset below it.
+const REGION_BIT: u32 = 48;
+
+/// A pointer to the start of a region.
+pub fn pointer_to(region: usize) -> i64 {
+    (region as i64 + 1) << REGION_BIT
+}
+
+/// The region and the offset that a pointer names.
+#[inline]
+pub(crate) fn locate(pointer: i64) -> (usize, i64) {
+    let number = pointer.wrapping_add(1 << (REGION_BIT - 1)) >> REGION_BIT;
+    ((number - 1) as usize, pointer.wrapping_sub(number << REGION_BIT))
+}
+
+pub struct Region {
+    pub space: Space,
+    /// The address that requests give for its first byte.
+    pub start: u64,
+    pub size: u64,
+    pub element_size: u32,
+    /// The elements' type, unless they are structs. Every field of a struct holds the element's value.
+    pub element: Option<Scalar>,
+    pub contents: Contents,
+}
+
+/// What a region holds until the kernel writes to it.
+pub enum Contents {
+    Unknown,
+    /// These bytes, then zeros.
+    Bytes(Vec<u8>),
+    /// Each run of this many elements holds its own indices, in a fixed random order.
+    Shuffled(u64),
+    /// An expression of this type in the element's index.
+    Formula(Box<Evaluator>, Scalar),
+}
+
+impl Region {
+    /// What these lanes find at these offsets before any write.
+    fn initial(&mut self, region: usize, scalar: Scalar, offsets: &Row, lanes: Lanes) -> Result<Row, (Problem, usize)> {
+        let size = i64::from(self.element_size);
+        let stored = self.element.unwrap_or(scalar);
+        let mut bits = [0; WARP];
+        if let Contents::Bytes(bytes) = &self.contents {
+            for lane in each_lane(lanes) {
+                let word = bytes.iter().skip(offsets[lane] as usize).take(scalar.size() as usize);
+                bits[lane] = word.rev().fold(0, |bits, &byte| bits << 8 | i64::from(byte));
+            }
+            return Ok(bits);
+        }
+        // A wide load through a cast covers several elements.
+        for piece in (0..scalar.size()).step_by(stored.size() as usize) {
+            let elements = match size.count_ones() {
+                1 => offsets.map(|offset| (offset + i64::from(piece)) >> size.trailing_zeros()),
+                _ => offsets.map(|offset| (offset + i64::from(piece)) / size),
+            };
+            let (values, given) = match &mut self.contents {
+                Contents::Shuffled(count) => (elements.map(|i| shuffle(i as u64, *count) as i64), Scalar::I64),
+                Contents::Formula(formula, given) => {
+                    let blame = |lane: usize| (Problem::Formula { region, element: elements[lane] }, lane);
+                    (*formula.elements(&elements, lanes).map_err(|fault| blame(fault.lane))?, *given)
+                }
+                _ if self.space == Space::Shared => return Err((Problem::Unwritten { region }, first(lanes))),
+                _ => break,
+            };
+            if stored == scalar && !scalar.is_float() && !given.is_float() && scalar != Scalar::Bool {
+                return Ok(values);
+            }
+            for lane in each_lane(lanes) {
+                let skipped = offsets[lane] & i64::from(stored.size() - 1);
+                bits[lane] |= stored.encode(given.convert(values[lane], stored)) >> (8 * skipped) << (8 * piece);
+            }
+        }
+        Ok(bits)
+    }
+}
+
+fn first(lanes: Lanes) -> usize {
+    lanes.trailing_zeros() as usize % WARP
+}
+
+/// A permutation of each run of `count` numbers: one of the next power of two, repeated until it lands in range.
+fn shuffle(index: u64, count: u64) -> u64 {
+    let bits = count.next_power_of_two().trailing_zeros();
+    let mut place = index % count;
+    let run = index - place;
+    loop {
+        for round in [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb_u64] {
+            place = place.wrapping_mul(round).wrapping_add(round >> 32) & ((1 << bits) - 1);
+            place ^= place >> (bits / 2 + 1);
+        }
+        if place < count {
+            return run.wrapping_add(place);
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Page {
+    bytes: [u8; PAGE],
+    written: u128,
+}
+
+/// Bytes that the kernel has written.
+#[derive(Default)]
+struct Pages {
+    numbers: Map,
+    pages: Vec<Page>,
+    /// The last key looked up and its page, since neighbouring lanes mostly share one.
+    recent: Option<(u64, usize)>,
+}
+
+impl Pages {
+    fn find(&mut self, key: u64) -> Option<&mut Page> {
+        if self.recent.is_none_or(|(recent, _)| recent != key) {
+            self.recent = Some((key, *self.numbers.get(&key)? as usize));
+        }
+        self.pages.get_mut(self.recent?.1)
+    }
+
+    fn clear(&mut self) {
+        if !self.pages.is_empty() {
+            *self = Self::default();
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Memory {
+    pub regions: Vec<Region>,
+    /// For the whole launch, then for the running block alone.
+    written: [Pages; 2],
+    /// The regions written so far, one bit each.
+    touched: u64,
+}
+
+impl Memory {
+    pub fn new(regions: Vec<Region>) -> Self {
+        Self { regions, ..Self::default() }
+    }
+
+    pub fn forget_block(&mut self) {
+        self.written[1].clear();
+    }
+
+    pub fn forget_launch(&mut self) {
+        self.written.iter_mut().for_each(Pages::clear);
+    }
+
+    /// The pages, the key and the place in the page of a thread's word. A bad pointer has none; its request faults.
+    fn word(&mut self, pointer: i64, scalar: Scalar, thread: usize) -> Option<(&mut Pages, u64, usize)> {
+        let (region, offset) = locate(pointer);
+        let space = self.regions.get(region)?.space;
+        let owner = if space == Space::Local { thread } else { 0 };
+        let key = mix(pointer as u64 / PAGE as u64, owner as u64);
+        let pages = &mut self.written[usize::from(matches!(space, Space::Shared | Space::Local))];
+        (offset & i64::from(scalar.size() - 1) == 0).then_some((pages, key, offset as usize % PAGE))
+    }
+
+    pub fn read(&mut self, scalar: Scalar, pointers: &Row, lanes: Lanes, warp: u32) -> Result<Row, (Problem, usize)> {
+        let mut bits = [0; WARP];
+        let mut waiting = lanes;
+        while waiting != 0 {
+            let region = locate(pointers[first(waiting)]).0;
+            let here = each_lane(waiting).filter(|&lane| locate(pointers[lane]).0 == region);
+            let here = here.fold(0, |lanes: Lanes, lane| lanes | 1 << lane);
+            waiting &= !here;
+            if region >= self.regions.len() {
+                return Err((Problem::Stray, first(here)));
+            }
+            // Which bits of each lane's word the kernel has written.
+            let mut known = [0; WARP];
+            let mut fresh = here;
+            for lane in each_lane(if self.touched >> region & 1 == 0 { 0 } else { here }) {
+                let word = self.word(pointers[lane], scalar, warp as usize * WARP + lane);
+                let Some((page, at)) = word.and_then(|(pages, key, at)| Some((pages.find(key)?, at))) else { continue };
+                for byte in (0..scalar.size() as usize).filter(|byte| page.written >> (at + byte) & 1 != 0) {
+                    bits[lane] |= i64::from(page.bytes[at + byte]) << (8 * byte);
+                    known[lane] |= 255_i64 << (8 * byte);
+                }
+                fresh &= !(Lanes::from(known[lane].count_ones() == 8 * scalar.size()) << lane);
+            }
+            if fresh != 0 {
+                let offsets = pointers.map(|pointer| locate(pointer).1);
+                let initial = self.regions[region].initial(region, scalar, &offsets, fresh)?;
+                each_lane(fresh).for_each(|lane| bits[lane] |= initial[lane] & !known[lane]);
+            }
+        }
+        Ok(bits.map(|bits| scalar.decode(bits)))
+    }
+
+    pub fn write(&mut self, scalar: Scalar, pointer: i64, value: i64, thread: usize) -> Result<(), Problem> {
+        self.touched |= 1 << (locate(pointer).0 % 64);
+        let Some((pages, key, at)) = self.word(pointer, scalar, thread) else { return Ok(()) };
+        if pages.find(key).is_none() {
+            if pages.pages.len() == MAX_WRITTEN_BYTES / PAGE {
+                return Err(Problem::TooMuchWritten);
+            }
+            pages.numbers.insert(key, pages.pages.len() as u64);
+            pages.pages.push(Page { bytes: [0; PAGE], written: 0 });
+        }
+        if let Some(page) = pages.find(key) {
+            let size = scalar.size() as usize;
+            page.bytes[at..at + size].copy_from_slice(&scalar.encode(value).to_le_bytes()[..size]);
+            page.written |= ((1 << size) - 1) << at;
+        }
+        Ok(())
+    }
+}
