@@ -1,0 +1,71 @@
+//! Readings from real GPUs and figures from NVIDIA's guide, run as `warpscope batch` runs them.
+
+use model::{Class, Count};
+use serde_json::Value;
+use warpscope_scenario::{Job, State, json};
+
+/// The names of the cases in a file that disagree with the model, each with how.
+fn disagreements(file: &str, count: usize) -> Vec<String> {
+    let text = std::fs::read_to_string(format!("{}/../../tests/cases/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    assert_eq!(text.lines().count(), count);
+    let mut found = Vec::new();
+    for line in text.lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let name = case["name"].as_str().unwrap();
+        let scenario = json::read(&case["scenario"].to_string()).unwrap_or_else(|problem| panic!("{name}: {problem}"));
+        let report = Job::run(&scenario).unwrap_or_else(|problem| panic!("{name}: {problem}"));
+        let result: Value = serde_json::from_str(&json::write(Ok((&scenario, &report)))).unwrap();
+        if !case["transactions"].is_null() {
+            let mut expected: Vec<(u64, u64)> = serde_json::from_value(case["transactions"].clone()).unwrap();
+            let mut moved = report.first.clone();
+            expected.sort();
+            moved.sort();
+            found.extend((moved != expected).then(|| format!("{name}: moved {moved:?}")));
+        }
+        for (counter, expected) in case["expect"].as_object().into_iter().flatten() {
+            let (expected, read) = (expected.as_f64().unwrap(), result["counters"][counter].as_f64());
+            // Profilers print two decimals.
+            let slack = (expected * case["tolerance"][counter].as_f64().unwrap_or(0.0)).max(0.011);
+            found.extend(
+                read.is_none_or(|read| (read - expected).abs() > slack)
+                    .then(|| format!("{name}: {counter} {read:?}, not {expected}")),
+            );
+        }
+    }
+    found
+}
+
+#[test]
+fn the_programming_guides_figure() {
+    assert_eq!(disagreements("guide.jsonl", 12), [""; 0]);
+}
+
+#[test]
+fn single_warps_on_an_h100() {
+    assert_eq!(disagreements("h100-warps.jsonl", 646), [""; 0]);
+}
+
+#[test]
+fn shared_and_local_memory_on_an_h100() {
+    assert_eq!(disagreements("h100-shared-local.jsonl", 528), [""; 0]);
+}
+
+#[test]
+fn published_readings() {
+    assert_eq!(disagreements("published.jsonl", 63), [""; 0]);
+}
+
+#[test]
+fn sectors_at_every_level_on_an_h100() {
+    let rows: Vec<_> = include_str!("../data/h100-bandwidth.csv").lines().skip(1).collect();
+    assert_eq!(rows.len(), 125);
+    for row in rows {
+        let cells: Vec<&str> = row.split(',').collect();
+        let link = format!("gpu=9.0&width={}&stride={}&offset={}&grid=256&block=1024", cells[0], cells[1], cells[2]);
+        let tally = Job::run(&State::from_link(&link).0.scenario).unwrap().totals[Class::GlobalLoad];
+        for (count, measured) in [Count::Sectors, Count::L2Sectors, Count::DramRead].into_iter().zip(&cells[4..]) {
+            let share = tally.per_request(count) / measured.parse::<f64>().unwrap();
+            assert!((0.98..=1.02).contains(&share), "{row}: {count:?} is {}", tally.per_request(count));
+        }
+    }
+}
