@@ -1,1 +1,22 @@
+//! Reports in; drawings and charts out, as data that becomes SVG.
+//!
+//! Every figure is a [`Drawing`] laid out for a [`Size`], and [`svg`] is the only way one is written out.
 
+pub mod chart;
+pub mod comparison;
+mod drawing;
+pub mod flow;
+mod geometry;
+mod highlight;
+mod legend;
+mod palette;
+pub mod picture;
+mod svg;
+mod text;
+
+pub use drawing::*;
+pub use geometry::*;
+pub use highlight::*;
+pub use palette::*;
+pub use svg::*;
+pub use text::*;

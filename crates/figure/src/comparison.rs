@@ -1,0 +1,207 @@
+//! Accesses side by side, with their pictures, bytes and counters aligned.
+
+use model::{Count, Counter, LINE, Topic};
+use scenario::words::{brief_cost, cost, cost_and_ideal, reading, verdict};
+use scenario::{Comparison, Side};
+
+use crate::legend::{self, Swatch};
+use crate::picture::{self, Moment, Options, Row, rows};
+use crate::{Drawing, Ink, Layer, Part, Rect, Size, font, rect};
+
+const KEY: [(Swatch, &str); 3] = [
+    (Swatch::Solid(Ink::Text), "wanted"),
+    (Swatch::Hatched, "moved, not wanted"),
+    (Swatch::Note, "bars under the chunks are transactions"),
+];
+
+/// The comparison at this width, as tall as it needs to be.
+pub fn draw(comparison: &Comparison, size: Size) -> Drawing {
+    let width = size.width.max(330.0);
+    let lines = comparison.sides.iter().map(|side| format!(" {}: {}", side.name, verdict(&side.focus.trace).sentence));
+    let mut drawing = Drawing::new(width, 0.0, comparison.sentence.clone() + &lines.collect::<String>());
+    drawing.height = draw_in(&mut drawing, comparison, rect(0.0, 0.0, width, size.height.unwrap_or(0.0)));
+    drawing
+}
+
+/// Draws from the top of `frame`, filling its height if it can and passing it if it must. Returns the y below.
+pub fn draw_in(drawing: &mut Drawing, comparison: &Comparison, frame: Rect) -> f32 {
+    let dearest =
+        comparison.sides.iter().map(|side| cost_and_ideal(&side.focus.trace.tally()).0).max().unwrap_or(0).max(1);
+    match &comparison.sides[..] {
+        [a, b] if a.scenario.gpu == b.scenario.gpu => pair(drawing, [a, b], dearest, frame),
+        sides => generations(drawing, sides, dearest, frame),
+    }
+}
+
+/// The counters by which this GPU's profiler tells of the access, with their values.
+fn headline(side: &Side, topics: &[Topic]) -> Vec<(&'static Counter, String)> {
+    let (trace, scenario) = (&side.focus.trace, &side.scenario);
+    let totals = trace.totals(usize::MAX);
+    let all = scenario::headline(scenario.gpu, scenario.profiler, &totals, trace.class()).into_iter();
+    all.filter(|counter| topics.contains(&counter.topic))
+        .filter_map(|counter| Some((counter, reading(counter.read(&totals, None)?))))
+        .collect()
+}
+
+/// A bar of the cost against the dearest, solid as far as it is wanted.
+fn cost_bar(drawing: &mut Drawing, side: &Side, dearest: u64, room: Rect) {
+    let tally = side.focus.trace.tally();
+    let (cost, ideal) = cost_and_ideal(&tally);
+    let useful = if side.focus.trace.is_banked() { ideal } else { tally[Count::Wanted] };
+    let label = font(14.0, Ink::Text).bold();
+    let track = Rect { w: room.w - label.width("000 passes"), ..room };
+    let bar = track.slice(0.0, cost as f32, dearest as f32);
+    drawing.rect(Layer::Hatch.fill(Ink::Hatch).outlined(Ink::Outline, 1.0), bar, 0.0);
+    drawing.rect(Layer::Marks.fill(Ink::Text), track.slice(0.0, useful as f32, dearest as f32), 0.0);
+    drawing.text(label, (bar.right() + 6.0, room.centre().1), &brief_cost(&tally));
+}
+
+fn counter_line(drawing: &mut Drawing, counter: &Counter, value: &str, room: Rect, grade: &str) {
+    let (name, figure) = (font(12.0, Ink::Text).mono(), font(13.0, Ink::Text).bold().end());
+    let value = format!("{value}{}", if counter.unit == "%" { "%" } else { "" });
+    let note = font(11.0, Ink::Muted).end();
+    let y = room.centre().1;
+    drawing.text(note, (room.right(), y), grade);
+    let right = room.right() - 74.0;
+    drawing.text(name, (room.x, y), &name.clipped(right - room.x - figure.width(&value) - 10.0, &counter.name));
+    drawing.text(figure, (right, y), &value);
+}
+
+fn pair(drawing: &mut Drawing, sides: [&Side; 2], dearest: u64, frame: Rect) -> f32 {
+    let across = frame.w >= 860.0;
+    let width = if across { (frame.w - 36.0) / 2.0 } else { frame.w };
+    let natural = |side: &Side| picture::natural_height(&side.focus, Options::default(), width);
+    let sentence = font(15.0, Ink::Text).bold();
+    let lines = |side: &Side| sentence.wrap(width - 30.0, &verdict(&side.focus.trace).sentence).len();
+    let (height, lines) = (natural(sides[0]).max(natural(sides[1])), lines(sides[0]).max(lines(sides[1])));
+    let mut bottom = frame.y;
+    for (at, side) in sides.into_iter().enumerate() {
+        let (x, top) =
+            if across { (frame.x + at as f32 * (width + 36.0), frame.y) } else { (frame.x, bottom + at as f32 * 20.0) };
+        let trace = &side.focus.trace;
+        drawing.rect(Layer::Marks.fill(Ink::Text), rect(x, top, 22.0, 22.0), 5.0);
+        drawing.text(font(14.0, Ink::Paper).middle().bold(), (x + 11.0, top + 11.0), &side.name);
+        drawing.paragraph(sentence, (x + 30.0, top + 1.0), width - 30.0, &verdict(trace).sentence);
+        let mut y = top + lines as f32 * 20.4 + 8.0;
+        cost_bar(drawing, side, dearest, rect(x + 1.0, y, width - 2.0, 14.0));
+        y += 24.0;
+        let height = if across { height } else { natural(side) };
+        picture::draw_in(drawing, &side.focus, Options::default(), rect(x, y, width, height));
+        y += height + 8.0;
+        let topics =
+            [Topic::Requests, Topic::Transactions, Topic::Efficiency, Topic::L1Hits, Topic::L2, Topic::Conflicts];
+        for (counter, value) in headline(side, &topics) {
+            drawing.line(Layer::Ground.stroke(Ink::Faint, 1.0), (x, y), (x + width, y));
+            counter_line(drawing, counter, &value, rect(x, y, width, 22.0), side.focus.grade_of(counter).name());
+            y += 22.0;
+        }
+        bottom = bottom.max(y);
+    }
+    bottom
+}
+
+fn generations(drawing: &mut Drawing, sides: &[Side], dearest: u64, frame: Rect) -> f32 {
+    let across = frame.w >= 900.0;
+    let key = &KEY[..if sides.iter().any(|side| side.focus.trace.is_banked()) { 0 } else { 3 }];
+    let key_height = legend::height(frame.w, key) + 4.0;
+    let height = if across { ((frame.h - key_height) / sides.len() as f32).clamp(76.0, 100.0) } else { 158.0 };
+    let mut lines: Vec<u64> = Vec::new();
+    for row in sides.iter().flat_map(|side| rows(&side.focus.trace, u32::MAX)) {
+        if let Err(at) = lines.binary_search(&row.line) {
+            lines.insert(at, row.line);
+        }
+    }
+    for (at, side) in sides.iter().enumerate() {
+        let row = rect(frame.x + 1.0, frame.y + at as f32 * height, frame.w - 2.0, height);
+        let trace = &side.focus.trace;
+        drawing.line(Layer::Ground.stroke(Ink::Faint, 1.0), (row.x, row.bottom()), (row.right(), row.bottom()));
+        drawing.spot(Part::Side(at), row, 0, format!("{}: {}", side.name, verdict(trace).sentence));
+        let top = if across { row.centre().1 - 27.0 } else { row.y + 6.0 };
+        let column = if across { (row.w * 0.24).max(250.0) } else { row.w };
+        let (title, note) = (font(15.0, Ink::Text).bold(), font(12.0, Ink::Muted));
+        drawing.text(title, (row.x, top + 9.0), &side.name);
+        let about = format!("{} · {}", side.scenario.gpu.capability, trace.grade().name());
+        drawing.text(note, (row.x + title.width(&side.name) + 8.0, top + 10.0), &about);
+        drawing.text(font(13.0, Ink::Text), (row.x, top + 27.0), &cost(trace).0);
+        cost_bar(drawing, side, dearest, rect(row.x, top + 40.0, column - 12.0, 11.0));
+
+        let counters = if across {
+            rect(row.right() - column * 1.45, top, column * 1.45, 54.0)
+        } else {
+            rect(row.x, top + 100.0, row.w, 51.0)
+        };
+        let memory = if across {
+            rect(row.x + column, top + 3.0, counters.x - row.x - column - 24.0, 48.0)
+        } else {
+            rect(row.x, top + 60.0, row.w, 38.0)
+        };
+        if trace.is_banked() {
+            passes(drawing, side, dearest, memory);
+        } else {
+            strip(drawing, side, &lines, memory);
+        }
+        let shown = headline(side, &[Topic::Transactions, Topic::Efficiency, Topic::L2, Topic::Conflicts]);
+        for (line, (counter, value)) in shown.iter().take(3).enumerate() {
+            counter_line(
+                drawing,
+                counter,
+                value,
+                rect(counters.x, counters.y + line as f32 * 17.0, counters.w, 17.0),
+                side.focus.grade_of(counter).name(),
+            );
+        }
+    }
+    let bottom = frame.y + sides.len() as f32 * height + key_height;
+    legend::draw(drawing, Rect { h: bottom - frame.y, ..frame }, key);
+    bottom
+}
+
+/// The chunks in one row, the same for every generation, with this one's transactions under them.
+fn strip(drawing: &mut Drawing, side: &Side, lines: &[u64], room: Rect) {
+    let moment = Moment::new(&side.focus, Options::default());
+    let own: Vec<Row> = rows(&side.focus.trace, u32::MAX);
+    let levels = own.iter().map(Row::levels).max().unwrap_or(1).max(2) as f32;
+    let gap = if lines.len() > 16 { 2.0 } else { 6.0 };
+    for (at, &line) in lines.iter().enumerate() {
+        let slot = Rect { w: room.w + gap, h: room.h * 0.42, ..room }.slice(at as f32, 1.0, lines.len() as f32);
+        let chunk = Rect { w: slot.w - gap, ..slot };
+        drawing.rect(Layer::Ground.fill(Ink::Panel), chunk, 0.0);
+        drawing.rect(Layer::Lines.stroke(Ink::Outline, 0.8), chunk, 0.0);
+        let Some(row) = own.iter().find(|row| row.line == line) else { continue };
+        for word in &row.words {
+            let cell = chunk.slice(word.offset as f32, word.width as f32, LINE as f32);
+            drawing.rect(
+                Layer::Marks.fill(Ink::Text),
+                if cell.w > 4.0 { cell.inset(0.5, 0.0) } else { Rect { w: cell.w.max(1.2), ..cell } },
+                0.0,
+            );
+        }
+        let thickness = (room.h - chunk.h - 2.0) / levels;
+        for bar in &row.bars {
+            let level = Rect { y: chunk.bottom() + 3.0 + bar.level as f32 * thickness, h: thickness - 2.0, ..chunk };
+            for (above, piece) in picture::pieces(chunk, bar.sectors).zip(picture::pieces(level, bar.sectors)) {
+                drawing.rect(Layer::Hatch.fill(Ink::Hatch), above, 0.0);
+                drawing.rect(
+                    Layer::Marks.fill(moment.ink(bar.sent[0].request, bar.sent[0].number)),
+                    piece.inset(0.5, 0.0),
+                    2.0,
+                );
+                let (label, times) =
+                    (font(thickness.min(11.0), Ink::Paper).middle().bold(), format!("×{}", bar.sent.len()));
+                if bar.sent.len() > 1 && label.width(&times) < piece.w && thickness >= 8.0 {
+                    drawing.text(label, piece.centre(), &times);
+                }
+            }
+        }
+    }
+}
+
+/// A block for each pass through the banks.
+fn passes(drawing: &mut Drawing, side: &Side, dearest: u64, room: Rect) {
+    let tally = side.focus.trace.tally();
+    let (count, ideal) = cost_and_ideal(&tally);
+    for pass in 0..count {
+        let block = room.inset(0.0, room.h * 0.25).slice(pass as f32, 0.86, dearest.max(16) as f32);
+        legend::swatch(drawing, if pass < ideal { Swatch::Solid(Ink::Series(0)) } else { Swatch::Hatched }, block);
+    }
+}
