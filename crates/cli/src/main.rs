@@ -1,1 +1,35 @@
-fn main() {}
+//! The `warpscope` command: it reads arguments and files, and prints what the other crates work out.
+
+mod batch;
+mod explain;
+mod failure;
+mod input;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::Command;
+
+use crate::failure::Failure;
+
+fn main() -> ExitCode {
+    let command = Command::new("warpscope")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .arg_required_else_help(true)
+        .subcommand_required(true)
+        .subcommands([explain::command(), batch::command()]);
+    let outcome = match command.get_matches().subcommand() {
+        Some(("explain", matches)) => explain::run(matches),
+        _ => batch::run(),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has seen enough, as with `| head`.
+        Err(Failure::Io(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            eprintln!("error: {failure}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! `warpscope explain`: one access or a whole kernel, in readable text.
+
+use std::io::{self, Write};
+
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use model::{Counter, Formula};
+use scenario::words::{self, counted, reading};
+use scenario::{Focus, Job, Report, Scenario, Selection, dimensions, speeds};
+
+use crate::failure::{Failure, printable};
+use crate::input;
+
+/// Steps that are printed unless all are asked for.
+const BRIEF_STEPS: usize = 20;
+
+pub fn command() -> Command {
+    let switch =
+        |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help).action(ArgAction::SetTrue);
+    input::with_scenario(Command::new("explain").about("Explain one access, or every load and store of a CUDA kernel"))
+        .arg(switch("steps", "Print every step of the warp's access, however many there are"))
+        .arg(switch("all", "Print every counter that the profiler has, with its arithmetic"))
+        .after_help(
+            "Examples:
+  warpscope explain --gpu 1.3 --type float --offset 1
+  warpscope explain --index 'threadIdx.x * n + threadIdx.y' --arg n=1024 --block 32,8
+  warpscope explain transpose.cu --gpu a100 --grid 32,128 --block 32,8 --arg n=1024",
+        )
+}
+
+pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
+    let state = input::state(matches)?;
+    let scenario = &state.scenario;
+    let failed = |problem| Failure::in_scenario(&problem, scenario);
+    let report = Job::run(scenario).map_err(failed)?;
+    let selection = Selection { site: state.view.selection.site.or(report.worst_site()), ..state.view.selection };
+    let focus = Focus::of(scenario, selection).map_err(failed)?;
+
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    writeln!(out, "{}: {}", scenario.gpu.title(), printable(&scenario.code().join(" ")))?;
+    if scenario.source.is_none() || matches.get_flag("steps") {
+        warp(&mut out, &focus, if matches.get_flag("steps") { usize::MAX } else { BRIEF_STEPS })?;
+    }
+    counters(&mut out, scenario, &focus, &report, matches.get_flag("all"))?;
+    Ok(out.flush()?)
+}
+
+fn warp(out: &mut impl Write, focus: &Focus, most: usize) -> io::Result<()> {
+    let (trace, place) = (&focus.trace, focus.sample.selection.place);
+    let verdict = words::verdict(trace);
+    let which = if focus.sample.shape.warps() > 1 {
+        format!("Warp {} of block {}: ", place.warp, place.block)
+    } else {
+        String::new()
+    };
+    writeln!(out, "\n{which}{}\n{}; {} ({})\n", verdict.sentence, verdict.score, verdict.ideal, verdict.grade.name())?;
+    let count = trace.steps.len();
+    for step in (0..count).filter(|&step| step + 1 < most || step + 1 == count) {
+        if step >= most {
+            writeln!(out, "     … {} more; --steps prints them all", step + 1 - most)?;
+        }
+        let narration = words::narrate(trace, step);
+        writeln!(out, "{:>3}. {}\n     {}", step + 1, narration.sentence, narration.remark)?;
+    }
+    Ok(())
+}
+
+fn counters(out: &mut impl Write, scenario: &Scenario, focus: &Focus, report: &Report, all: bool) -> io::Result<()> {
+    let Scenario { gpu, profiler, .. } = *scenario;
+    let (seconds, shape) = (scenario.seconds(), focus.sample.shape);
+    let mut shown = scenario::headline(gpu, profiler, &report.totals, focus.trace.class());
+    if all {
+        shown = Counter::on(gpu, profiler)
+            .filter(|counter| seconds.is_some() || !matches!(counter.formula, Formula::Rate(_)))
+            .collect();
+    }
+    let launch = format!("the launch ({} of {})", counted(shape.blocks(), "block"), dimensions(shape.block, "×"));
+    let tool = Counter::on(gpu, profiler).next().map_or("", |counter| counter.tool.name());
+    writeln!(out, "\nWhat {tool} prints for {}:", if scenario.is_launch() { &launch } else { "this warp" })?;
+    let value = |counter: &Counter| counter.read(&report.totals, seconds).map(reading).unwrap_or_default();
+    let names = shown.iter().map(|counter| counter.name.len()).max().unwrap_or(0);
+    let digits = shown.iter().map(|counter| value(counter).len()).max().unwrap_or(0);
+    for counter in shown {
+        let ideal = if scenario.is_launch() { report.ideal(counter) } else { focus.ideal(counter) };
+        let ideal = ideal.map(|ideal| format!("ideal {}, ", reading(ideal))).unwrap_or_default();
+        writeln!(
+            out,
+            "  {:names$}  {:>digits$} {} ({ideal}{})",
+            counter.name,
+            value(counter),
+            counter.unit,
+            focus.grade_of(counter).name()
+        )?;
+        if all {
+            writeln!(out, "      {}", words::arithmetic(counter, &report.totals, seconds))?;
+        }
+    }
+    if scenario.is_launch() {
+        for row in speeds(gpu, &report.totals.off_chip(), seconds, focus.trace.grade()) {
+            writeln!(out, "\n{}: {} ({})\n  {}", row.label, row.value, row.grade.name(), row.working)?;
+        }
+    }
+    Ok(())
+}
