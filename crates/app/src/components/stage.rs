@@ -1,0 +1,71 @@
+//! The main panel: the verdict, the picture and the player.
+
+use kernel::Origin;
+use scenario::words::{self, Verdict};
+use yew::prelude::*;
+
+use super::figure::{Draw, Figure};
+use super::picture::Picture;
+use super::player::player;
+use super::tools::tools;
+use super::widgets::{card, grade, text, wrap};
+use crate::app::{App, Shown};
+
+pub fn stage(app: &App) -> Html {
+    // An error in an index or a kernel is shown where it was typed.
+    let typed = |origin: &Origin| {
+        *origin == Origin::Source || app.scenario().index.is_some() && matches!(origin, Origin::Index | Origin::Guard)
+    };
+    let elsewhere = |problem: &&scenario::Problem| {
+        app.scenario().source.is_some() || problem.place.as_ref().is_some_and(|place| typed(&place.0))
+    };
+    let problem = app.problem.as_ref().filter(|problem| !elsewhere(problem)).map(super::problem).unwrap_or_default();
+    let class = if app.problem.is_some() { "stage stale" } else { "stage" };
+    card(class, "The picture", vec![problem, verdict(app), tools(app), picture(app), player(app)])
+}
+
+/// The launch's traffic for the picture of the caches.
+fn traffic(app: &App, shown: &Shown) -> model::Tally {
+    app.launch.report.as_ref().map(|report| report.traffic(shown.focus.sample.selection.site)).unwrap_or_default()
+}
+
+pub fn verdict(app: &App) -> Html {
+    let Some(shown) = &app.shown else {
+        return html! { <div class="verdict" role="status">{ text("h2", "", "There is nothing to show yet.") }</div> };
+    };
+    let Verdict { sentence, score, ideal, grade: own } = match &shown.flow {
+        Some(flow) => flow.verdict(&traffic(app, shown)),
+        None => words::verdict(&shown.focus.trace),
+    };
+    let rough = shown.flow.is_some() && app.launch.report.as_ref().is_some_and(|report| !report.exact);
+    let ideal = if rough { format!("{ideal}; an estimate so far") } else { ideal };
+    let parts = match app.view().hide {
+        true => vec![text("h2", "", "What will this access cost?")],
+        false => vec![
+            text("h2", "", &sentence),
+            wrap("p", "", vec![text("b", "", &score), text("span", "muted", &ideal), grade(own)]),
+        ],
+    };
+    html! { <div class="verdict" role="status">{ for parts }</div> }
+}
+
+pub fn picture(app: &App) -> Html {
+    let Some(shown) = app.shown.clone() else { return wrap("div", "canvas", Vec::new()) };
+    if shown.flow.is_none() {
+        return html! { <Picture app={app.clone()} {shown} /> };
+    }
+    let (launch, step) = (traffic(app, &shown), app.steps().1);
+    let draw = Draw::new((shown, launch, step), |(shown, launch, step), size| {
+        shown.flow.as_ref().map(|flow| figure::flow::draw(flow, launch, *step, size)).unwrap_or_default()
+    });
+    html! { <Figure {draw} palette={app.palette} natural={app.stacked} /> }
+}
+
+/// The words for the step on show.
+pub fn narration(app: &App) -> words::Narration {
+    let (view, Some(shown)) = (app.view(), &app.shown) else { return Default::default() };
+    match &shown.flow {
+        Some(flow) => flow.narrate(app.steps().1, &traffic(app, shown)),
+        None => words::narrate(&shown.focus.trace, shown.focus.step(view.half, view.step)),
+    }
+}

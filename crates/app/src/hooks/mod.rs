@@ -1,0 +1,17 @@
+//! The page's ties to time and to the browser, one hook a file.
+
+mod canvas;
+mod history;
+mod launch;
+mod media;
+mod playback;
+mod shortcuts;
+mod shown;
+
+pub use canvas::*;
+pub use history::*;
+pub use launch::*;
+pub use media::*;
+pub use playback::*;
+pub use shortcuts::*;
+pub use shown::*;

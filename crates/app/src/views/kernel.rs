@@ -1,0 +1,3 @@
+pub fn kernel(_: &crate::app::App) -> yew::Html {
+    Default::default()
+}

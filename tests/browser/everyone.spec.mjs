@@ -1,0 +1,58 @@
+import AxeBuilder from '@axe-core/playwright';
+import { button, expect, test } from './fixtures.mjs';
+
+const LINKS = [
+  'gpu=1.3&offset=1&step=4&counter=gld_64b&type=nothing',
+  'index=threadIdx.x*n+&block=32,8&table=1',
+  'stride=2&stage=caches&readout=time',
+  'space=shared&stride=2&readout=all&lines=heat',
+  'view=compare',
+  'view=compare&stride=2&vs.stride=1',
+  'view=kernel',
+  'view=counters',
+];
+
+for (const colorScheme of ['light', 'dark']) {
+  test(`axe finds nothing in any view, in the ${colorScheme} theme`, async ({ page, open }) => {
+    test.slow();
+    await page.emulateMedia({ colorScheme });
+    for (const link of LINKS) {
+      await open(link);
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      expect.soft(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`)), link).toEqual([]);
+    }
+  });
+}
+
+for (const [name, viewport] of [['a phone', { width: 390, height: 844 }], ['200% zoom', { width: 640, height: 360 }]]) {
+  test.describe(name, () => {
+    test.use({ viewport, hasTouch: true });
+
+    test('no view scrolls sideways', async ({ page, open }) => {
+      for (const link of LINKS) {
+        await open(link);
+        await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), link).toBe(viewport.width);
+      }
+    });
+
+    test('works by touch', async ({ page, open }) => {
+      await open('offset=1');
+      await button(page, /^Lane 31,/).tap();
+      await expect(page.getByRole('status')).toContainText('4 sectors in 1 line');
+      await button(page, /^G80/).tap();
+      await button(page, 'Previous step').tap();
+      await expect(page.getByRole('group', { name: 'Narration' })).toContainText('each of the 15 lanes', { ignoreCase: true });
+    });
+  });
+}
+
+test('the keyboard alone changes the generation, the stride and the step', async ({ page, open }) => {
+  await open('stride=1');
+  await expect(button(page, /^Lane 0,/)).toBeVisible();
+  for (const key of ['2', ']', '.', 'ArrowLeft']) {
+    const before = page.url();
+    await page.keyboard.press(key);
+    await expect(page).not.toHaveURL(before);
+  }
+  await expect(page).toHaveURL(/#gpu=1\.3&type=float&stride=2&offset=1&step=\d+$/);
+});
