@@ -8,6 +8,7 @@ mod drawing;
 pub mod flow;
 mod geometry;
 mod highlight;
+pub mod latency;
 mod legend;
 mod palette;
 pub mod picture;
