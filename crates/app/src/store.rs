@@ -70,7 +70,7 @@ pub enum Verb {
 
 impl Store {
     pub fn open(link: &str) -> Self {
-        let (state, notices) = State::from_link(link);
+        let (state, notices) = lesson::open(link);
         let playing = state.view.autoplay && !state.view.hide;
         let (pointed, gesture) = Default::default();
         Self { state, notices, pointed, playing, cancelled: false, record: Record::Opened, gesture, shelf: None }
@@ -86,6 +86,9 @@ impl Store {
             (view.selection, view.stage, view.chart) = (Selection::default(), Stage::Warp, Default::default());
         }
         *versus = versus.take().filter(|_| page == Page::Compare);
+        if view.lesson.take().is_some() {
+            (view.part, view.hide) = (0, false);
+        }
         (view.page, view.step) = (page, None);
     }
 
@@ -93,7 +96,7 @@ impl Store {
     fn change(&mut self, verb: Verb) -> Option<String> {
         let state = &mut self.state;
         match verb {
-            Verb::Show(link) => (*state, self.notices) = State::from_link(&link),
+            Verb::Show(link) => (*state, self.notices) = lesson::open(&link),
             Verb::Apply(link) => self.notices = state.apply(&link),
             Verb::Set(key, text) => self.notices = state.set(&key, &text).err().into_iter().collect(),
             Verb::Adjust(key, text) => {

@@ -153,7 +153,7 @@ impl<'a> Editing<'a> {
         slider(self.app, "Offset", " (elements)", &self.key("offset"), &self.scenario.offset.to_string(), (0, 64))
     }
 
-    fn index(&self, index: &str) -> Html {
+    pub fn index(&self, index: &str) -> Html {
         let editor = |label: &'static str, key: &str, value: &str, origin: Origin, hint: &'static str| {
             let underline = self.problem.and_then(|problem| problem.span_in(&origin));
             let error = self

@@ -12,7 +12,8 @@ use crate::store::Pointed;
 /// Absent counters that a beginner is most likely to have read about.
 const FAMOUS: [&str; 4] = ["gld_incoherent", "gld_128b", "l1_global_load_miss", "gld_transactions"];
 
-pub fn counters(app: &App, shown: &Shown) -> Vec<Html> {
+/// The counters that the view asks for, or only the `named` ones if there are any.
+pub fn counters(app: &App, shown: &Shown, named: &[String]) -> Vec<Html> {
     let (view, scenario, focus) = (app.view(), &shown.scenario, &shown.focus);
     let (gpu, profiler) = (scenario.gpu, scenario.profiler);
     // While the animation is under way the counters follow it; once it is finished they cover the launch.
@@ -37,6 +38,13 @@ pub fn counters(app: &App, shown: &Shown) -> Vec<Html> {
         };
         counter_row(app, counter, &figures, view.counter.as_ref() == Some(&counter.name))
     };
+    if !named.is_empty() {
+        let one = |name: &String| {
+            let counter = Counter::all().iter().find(|counter| counter.name == *name)?;
+            absent_row(app, shown, counter, totals).or_else(|| Counter::find(name, gpu, profiler).map(row))
+        };
+        return vec![wrap("ul", "figures", named.iter().filter_map(one).collect())];
+    }
     let mut parts = Vec::new();
     if scenario.is_launch() {
         parts.push(text("h3", "", if report.is_some() { "For the whole launch" } else { "For this warp, so far" }));

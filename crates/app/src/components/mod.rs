@@ -21,7 +21,7 @@ pub mod widgets;
 pub use self::figure::{Draw, Figure};
 pub use chart::Chart;
 pub use controls::{Editing, controls};
-pub use counters::{Figures, counter_row};
+pub use counters::{Figures, counter_row, counters};
 pub use editor::Editor;
 pub use field::{field, slider};
 pub use generations::generations;

@@ -16,7 +16,7 @@ pub fn readout(app: &App) -> Html {
     let (title, body) = match view.readout {
         _ if view.hide => ("Counters".into(), vec![text("p", "muted", "Hidden until the answer is revealed.")]),
         Readout::Time => ("Time".into(), super::time::time(app, shown)),
-        _ => (format!("{tool} prints"), super::counters::counters(app, shown)),
+        _ => (format!("{tool} prints"), super::counters::counters(app, shown, &[])),
     };
     let tabs = choices(app, "Figures", "readout", &options::<Readout>(), view.readout.key());
     card(

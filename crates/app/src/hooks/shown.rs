@@ -10,7 +10,9 @@ pub fn use_shown(state: &State, launch: &Launch) -> (Option<Shared<Shown>>, Opti
     crate::browser::crash::remember(state);
     let worst = || launch.report.as_ref().and_then(|report| report.worst_site());
     let selection = Selection { site: state.view.selection.site.or_else(worst), ..state.view.selection };
-    let latest = use_memo((state.scenario.clone(), selection, state.view.stage), |(scenario, selection, stage)| {
+    // The traffic through the caches is an answer too.
+    let stage = if state.view.hide { Stage::Warp } else { state.view.stage };
+    let latest = use_memo((state.scenario.clone(), selection, stage), |(scenario, selection, stage)| {
         let focus = Focus::of(scenario, *selection)?;
         let flow = (*stage == Stage::Caches && !focus.trace.is_banked())
             .then(|| Flow::of(scenario, &focus.sample))

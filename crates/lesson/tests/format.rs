@@ -1,0 +1,83 @@
+//! The file format: text in, and either the filled page or the message out.
+
+use model::Grade;
+use warpscope_lesson::*;
+
+/// The first page of a lesson as plain text, with a star on the right choice; or what is wrong with it.
+fn check(page: &str, expected: &str) {
+    let plain = |prose: &Prose| prose.iter().map(Span::text).collect::<String>();
+    let shown = Lesson::parse("a.txt", &format!("# Title\nset: gpu=9.0\n## Page\n{page}")).and_then(|lesson| {
+        let sheet = Sheet::of(&lesson.pages[0])?;
+        let choice = |(at, choice)| format!("{}{}", if at == sheet.right { "*" } else { "" }, plain(choice));
+        let choices = sheet.choices.iter().enumerate().map(choice);
+        Ok(sheet.before.iter().map(plain).chain(choices).collect::<Vec<_>>().join(" | "))
+    });
+    let shown = shown.unwrap_or_else(|problem| problem.to_string());
+    assert!(shown.starts_with(expected), "{shown}");
+}
+
+#[test]
+fn placeholders_take_their_numbers_from_the_model() {
+    check("set: stride=2\n{sectors}, {used}, {moved over ideal}.", "8 sectors, 50%, 2×.");
+    check("{transactions gpu=1.3&offset=1} and\n{passes space=shared}", "3 transactions and 1 pass");
+    check("set: gpu=1.3\n{gld_64b per gld_request}, {wait-dram}", "2, 400–600 cycles");
+    check("`a[{x}] * 2` is <b>code</b>\n\n[Sectors]", "a[{x}] * 2 is <b>code</b> | Sectors");
+}
+
+#[test]
+fn a_number_carries_the_grade_of_its_weakest_part() {
+    let state = scenario::State::from_link("gpu=9.0").0;
+    let grade = |placeholder| evaluate(placeholder, &state).unwrap().grade;
+    assert_eq!(grade("sectors"), Grade::Measured);
+    assert_eq!(grade("sectors gpu=7.0"), Grade::Documented);
+    assert_eq!(grade("gld_transactions gpu=6.1&profiler=nvprof-8 per sectors"), Grade::Fitted);
+}
+
+#[test]
+fn the_model_decides_which_guess_is_right() {
+    let question = "ask: How many?\nanswer: {sectors}\nguesses: 4, 8";
+    check(question, "*4 sectors | 8 sectors");
+    check(&format!("set: stride=2\n{question}"), "4 sectors | *8 sectors");
+    check(&format!("set: offset=1\n{question}"), "4 sectors | *5 sectors | 8 sectors");
+    check("ask: Well?\nwrong: No\nright: Yes", "No | *Yes");
+}
+
+#[test]
+fn mistakes_are_named_with_their_place() {
+    check("figur: chart", "a.txt, line 4: There is no setting called “figur”. There are: group, set, figure,");
+    check("\nfigure: pie", "a.txt, line 5: There is no figure called “pie”.");
+    check("button: Fermi", "a.txt, line 4: Write a button as");
+    check("goal: 4 apples", "a.txt, line 4: Write a goal as");
+    check("goal: 4 sectors", "a.txt, line 3: A challenge needs a goal and a solution.");
+    check("ask: Well?\nwrong: No", "a.txt, line 3: A question needs");
+    check("ask: Well?\nanswer: {sectors}\nguesses: 8, 4", "a.txt, line 3: A question needs");
+    check("figure: code", "a.txt, line 3: The code figure needs");
+    check("```\nint x;", "a.txt, line 4: This block of code has no closing");
+    check("{sectors", "“{sectors” has no closing }.");
+    check("{gld_128b}", "The model has no number called “gld_128b” on Hopper (9.0).");
+    check("{sectors per passes}", "“sectors per passes” divides by 0.");
+    check("*all {sectors}*", "Stressed words take no other marks");
+    check("[wombat]", "“wombat” is not in glossary.txt.");
+    check("set: strid=2", "There is no setting called “strid”. Did you mean stride?");
+    check("counters: gld_nothing", "There is no counter called “gld_nothing”.");
+    assert!(Lesson::parse("a.txt", "").unwrap_err().to_string().contains("needs a “# Title”"));
+}
+
+#[test]
+fn a_file_reads_the_same_from_any_editor() {
+    for (name, text) in FILES {
+        let mut in_code = false;
+        let untidy = |line: &str| {
+            in_code ^= line.trim_start().starts_with("```");
+            if in_code { format!("{line} \t\r\n") } else { format!("  {}  \r\n", line.replace(' ', "  ")) }
+        };
+        let untidy: String = text.trim_start_matches('\u{feff}').lines().map(untidy).collect();
+        assert_eq!(Lesson::parse(name, &format!("\u{feff}{untidy}")), Lesson::parse(name, text), "{name}");
+    }
+}
+
+#[test]
+fn a_lesson_is_named_by_its_file() {
+    let id = |file| Lesson::parse(file, "# Title\n## Page").unwrap().id;
+    assert_eq!([id("05-My-Lesson.txt"), id("my-lesson.txt")], ["my-lesson"; 2]);
+}
