@@ -1,176 +1,95 @@
-//! An index expression and its guard.
+//! An expression for the element that each thread takes, or that an array holds.
 
 use std::rc::Rc;
 
-use model::{Lanes, Shape, each_lane};
-use vm::{Action, BLOCK_IDX, Code, Evaluator, FIRST_FREE, Operator, Register, Scalar, Step, THREAD_IDX};
+use model::{Lanes, Shape, WARP, each_lane};
+use vm::{Code, Evaluator, Scalar};
 
-use crate::diagnostic::{Diagnostic, Origin, Result, Span};
-use crate::syntax::ast::{Binary, Expr, ExprKind, Unary};
-use crate::syntax::{parse_expression, position};
+use crate::diagnostic::{Diagnostic, Origin, Span};
+use crate::emit::{Constant, emit};
+use crate::ir::{FIRST_PARAMETER, Graph};
+use crate::lower;
+use crate::optimise::needed;
 
-const FIRST_CONSTANT: Register = 512;
-/// `blockDim` and `gridDim` come first among the constants.
-const GIVEN: Register = 6;
-
-#[derive(Clone, Copy)]
-enum Constant {
-    Number(i64),
-    Name(usize),
+/// The values of some code's constant registers in one launch.
+pub(crate) fn constants(constants: &[Constant], shape: Shape, inputs: &[i64]) -> Vec<i64> {
+    let value = |constant: &Constant| match *constant {
+        Constant::Number(number) => number,
+        Constant::Input(axis @ ..3) => shape.block[axis as usize].into(),
+        Constant::Input(axis @ ..FIRST_PARAMETER) => shape.grid[axis as usize - 3].into(),
+        Constant::Input(number) => inputs.get((number - FIRST_PARAMETER) as usize).copied().unwrap_or(0),
+    };
+    constants.iter().map(value).collect()
 }
 
-#[derive(Default)]
 pub struct Index {
+    graph: Rc<Graph>,
     code: Rc<Code>,
-    steps: Vec<Step>,
     constants: Vec<Constant>,
     names: Vec<String>,
-    places: Vec<(Origin, Span)>,
-    origin: Origin,
-    result: Option<Scalar>,
+    pub(crate) scalar: Scalar,
 }
 
-type Value = (Register, Scalar);
-
 impl Index {
-    pub fn compile(index: &str, guard: Option<&str>) -> std::result::Result<Self, Diagnostic> {
-        let mut own = Self::default();
-        if let Some(guard) = guard {
-            let (condition, _) = own.whole(guard, Origin::Guard)?;
-            own.step(Action::Branch { label: 0, copies: 0, idle: u32::MAX }, [condition; 3], Span::default());
+    /// Reads C over `threadIdx`, `blockIdx`, `blockDim`, `gridDim` and `tid`. Any other name is an `int` that is given later.
+    pub fn compile(index: &str, guard: Option<&str>) -> Result<Self, Diagnostic> {
+        let own = Self::of(index, Origin::Index, guard)?;
+        if own.scalar.is_float() {
+            return Err(*Span::of(0..index.len())
+                .error("an index must be a whole number")
+                .hinted("cast it with `(int)`")
+                .about(Origin::Index));
         }
-        let (value, scalar) = own.whole(index, Origin::Index)?;
-        own.step(Action::Output, [value; 3], Span::of(0..index.len()));
-        own.result = Some(scalar);
-        own.code =
-            Rc::new(Code { steps: own.steps.clone(), labels: 1, first_constant: FIRST_CONSTANT, ..Code::default() });
         Ok(own)
     }
 
+    pub(crate) fn of(text: &str, origin: Origin, guard: Option<&str>) -> Result<Self, Diagnostic> {
+        let (graph, scalar) = lower::expression(text, origin.clone(), guard).map_err(|error| *error)?;
+        let (code, constants) = emit(&graph, &needed(&graph), &[]).map_err(|error| *error.about(origin))?;
+        let names = graph.inputs.iter().map(|input| input.0.clone()).collect();
+        Ok(Self { graph: Rc::new(graph), code: Rc::new(code), constants, names, scalar })
+    }
+
+    /// The free names, in order of appearance.
     pub fn names(&self) -> &[String] {
         &self.names
     }
 
-    pub fn bind(&self, shape: Shape, values: &[i64]) -> std::result::Result<BoundIndex, Diagnostic> {
-        let own = self.constants.iter().map(|constant| match *constant {
-            Constant::Number(value) => value,
-            Constant::Name(at) => values[at],
-        });
-        let constants: Vec<i64> = shape.block.into_iter().chain(shape.grid).map(i64::from).chain(own).collect();
-        let evaluator = Evaluator::new(self.code.clone(), &constants, shape);
-        Ok(BoundIndex { evaluator, shape, places: self.places.clone(), wraps: self.result == Some(Scalar::U32) })
+    pub(crate) fn evaluator(&self, shape: Shape, values: &[i64]) -> Evaluator {
+        Evaluator::new(self.code.clone(), &constants(&self.constants, shape, values), shape)
     }
 
-    fn whole(&mut self, text: &str, origin: Origin) -> std::result::Result<Value, Diagnostic> {
-        self.origin = origin.clone();
-        parse_expression(text).and_then(|tree| self.value(&tree)).map_err(|error| *error.about(origin))
-    }
-
-    fn step(&mut self, action: Action, from: [Register; 3], span: Span) -> Register {
-        let to = FIRST_FREE + self.steps.len() as u32;
-        self.places.push((self.origin.clone(), span));
-        self.steps.push(Step { action, to, from, place: self.steps.len() as u32 });
-        to
-    }
-
-    fn constant(&mut self, constant: Constant, scalar: Scalar) -> Value {
-        self.constants.push(constant);
-        (FIRST_CONSTANT + GIVEN + self.constants.len() as u32 - 1, scalar)
-    }
-
-    fn convert(&mut self, (register, from): Value, to: Scalar, span: Span) -> Register {
-        if from == to { register } else { self.step(Action::Compute(Operator::Convert(from), to), [register; 3], span) }
-    }
-
-    fn apply(&mut self, operator: Operator, a: Value, b: Value, span: Span) -> Value {
-        let scalar =
-            if matches!(operator, Operator::Shl | Operator::Shr) { a.1 } else { a.1.max(b.1) }.max(Scalar::I32);
-        let (a, b) = (self.convert(a, scalar, span), self.convert(b, scalar, span));
-        (
-            self.step(Action::Compute(operator, scalar), [a, b, b], span),
-            if operator.compares() { Scalar::I32 } else { scalar },
-        )
-    }
-
-    fn value(&mut self, expr: &Expr) -> Result<Value> {
-        let (span, zero) = (expr.span, self.constant(Constant::Number(0), Scalar::I32));
-        if self.steps.len() > 300 {
-            return Err(span.error("the expression is too long"));
-        }
-        Ok(match &*expr.kind {
-            &ExprKind::Number(scalar, value) if !scalar.is_float() => self.constant(Constant::Number(value), scalar),
-            ExprKind::Name(name, _) if &**name == "tid" => {
-                let start = self.apply(Operator::Mul, (BLOCK_IDX, Scalar::U32), (FIRST_CONSTANT, Scalar::U32), span);
-                let tid = self.apply(Operator::Add, start, (THREAD_IDX, Scalar::U32), span);
-                (self.convert(tid, Scalar::I32, span), Scalar::I32)
-            }
-            ExprKind::Name(name, _) => {
-                let at = self.names.iter().position(|known| **known == **name).unwrap_or(self.names.len());
-                self.names.extend((at == self.names.len()).then(|| name.to_string()));
-                self.constant(Constant::Name(at), Scalar::I32)
-            }
-            ExprKind::Member(whole, axis) => {
-                let which = if let ExprKind::Name(name, _) = &*whole.kind {
-                    position("threadIdx blockIdx blockDim gridDim", name)
-                } else {
-                    None
-                };
-                let (which, axis) =
-                    which.zip(position("x y z", axis)).ok_or_else(|| span.error("this has no such member"))?;
-                ([THREAD_IDX, BLOCK_IDX, FIRST_CONSTANT, FIRST_CONSTANT + 3][which] + axis as u32, Scalar::U32)
-            }
-            ExprKind::Unary(unary @ (Unary::Minus | Unary::Not), operand) => {
-                let operand = self.value(operand)?;
-                self.apply(if *unary == Unary::Not { Operator::Equal } else { Operator::Sub }, zero, operand, span)
-            }
-            ExprKind::Chain(first, rest) => {
-                let mut left = self.value(first)?;
-                for (binary, right) in rest {
-                    let right = self.value(right)?;
-                    left = match *binary {
-                        Binary::Plain(operator) => self.apply(operator, left, right, span),
-                        Binary::Flipped(operator) => self.apply(operator, right, left, span),
-                        Binary::Then => right,
-                        logic => {
-                            let [a, b] = [left, right].map(|side| self.apply(Operator::NotEqual, side, zero, span));
-                            self.apply(if logic == Binary::Both { Operator::And } else { Operator::Or }, a, b, span)
-                        }
-                    };
-                }
-                left
-            }
-            ExprKind::Choice(condition, yes, no) => {
-                let (condition, yes, no) = (self.value(condition)?, self.value(yes)?, self.value(no)?);
-                let scalar = yes.1.max(no.1);
-                let from = [condition.0, self.convert(yes, scalar, span), self.convert(no, scalar, span)];
-                (self.step(Action::Select, from, span), scalar)
-            }
-            _ => return Err(span.error("an index is whole-number arithmetic")),
-        })
+    /// Gives each free name its value.
+    pub fn bind(&self, shape: Shape, values: &[i64]) -> BoundIndex {
+        BoundIndex { evaluator: self.evaluator(shape, values), graph: self.graph.clone(), shape, scalar: self.scalar }
     }
 }
 
 pub struct BoundIndex {
     evaluator: Evaluator,
+    graph: Rc<Graph>,
     shape: Shape,
-    places: Vec<(Origin, Span)>,
-    wraps: bool,
+    scalar: Scalar,
 }
 
 impl BoundIndex {
-    pub fn warp(&mut self, block: u64, warp: u32, elements: &mut [u64; 32]) -> std::result::Result<Lanes, Diagnostic> {
-        let blame = |place: usize, message: &str, lane: usize| {
-            let (origin, span) = self.places[place].clone();
-            *span.naming(message, &self.shape.thread_name(block, warp, lane)).about(origin)
+    /// Fills in one warp's elements, and returns the lanes that pass the guard.
+    pub fn warp(&mut self, block: u64, warp: u32, elements: &mut [u64; WARP]) -> Result<Lanes, Diagnostic> {
+        let Self { evaluator, graph, shape, scalar } = self;
+        let blame = |node: u32, message: &str, lane: usize| {
+            let origin =
+                graph.origins.iter().rfind(|origin| origin.0 <= node).map_or(Origin::Index, |origin| origin.1.clone());
+            *graph.node(node).span.naming(message, &shape.thread_name(block, warp, lane)).about(origin)
         };
-        let (lanes, values) = self
-            .evaluator
-            .warp(block, warp)
-            .map_err(|fault| blame(fault.place as usize, "{} divides by zero", fault.lane))?;
-        if let Some(lane) =
-            each_lane(lanes).find(|&lane| values[lane] < 0 || self.wraps && values[lane] > i32::MAX.into())
+        let (lanes, values) =
+            evaluator.warp(block, warp).map_err(|fault| blame(fault.place, "{} divides by zero", fault.lane))?;
+        // An unsigned index with its top bit set has gone below zero and wrapped.
+        let sign = if *scalar == Scalar::U32 { 1 << 31 } else { i64::MIN };
+        if values.iter().fold(0, |bits, value| bits | value) & sign != 0
+            && let Some(lane) = each_lane(lanes).find(|&lane| values[lane] & sign != 0)
         {
-            return Err(blame(self.places.len() - 1, "the index of {} is below 0", lane));
+            let output = graph.nodes.iter().rposition(|node| node.op == crate::ir::Op::Output).unwrap_or(0);
+            return Err(blame(output as u32, "the index of {} is below 0, or has overflowed 32 bits", lane));
         }
         *elements = values.map(|value| value as u64);
         Ok(lanes)

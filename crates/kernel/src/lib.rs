@@ -1,11 +1,30 @@
 //! Index expressions and CUDA source in; requests out.
-#![allow(dead_code)]
+//!
+//! Both take one road: `syntax` parses, `lower` makes a graph, `optimise` settles what a compiler would issue, and
+//! `emit` writes code for the `vm` crate that computes the addresses and nothing else.
 
+mod advice;
 mod diagnostic;
+mod emit;
+mod gallery;
+mod highlight;
 mod index;
+mod ir;
 pub mod limits;
+mod lower;
+mod optimise;
+mod program;
+mod site;
+mod source;
 mod syntax;
 mod types;
 
+pub use advice::Advice;
 pub use diagnostic::{Diagnostic, Origin, line_of};
+pub use gallery::{Example, GALLERY};
+pub use highlight::highlight;
 pub use index::{BoundIndex, Index};
+pub use program::{Parameter, Program, Run};
+pub use site::Site;
+pub use source::{KernelInfo, Launch, Source, Target};
+pub use vm::Issued;

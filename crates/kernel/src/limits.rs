@@ -20,5 +20,5 @@ pub const MAX_COMPILE_WORK: usize = 4_000_000;
 pub const MAX_ARRAYS: usize = 64;
 /// Numbers in a struct or array that is copied or initialised whole.
 pub const MAX_FIELDS: usize = 1024;
-/// Threads in a block, on any GPU.
-pub const MAX_BLOCK_THREADS: u64 = 1024;
+/// Scalar arguments of a kernel, or free names of an expression.
+pub const MAX_NAMES: usize = 256;

@@ -46,8 +46,6 @@ pub struct Step {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     Compute(Operator, Scalar),
-    /// `from[0] ? from[1] : from[2]`.
-    Select,
     Copy,
     /// Lanes whose `from[0]` is zero do the next `copies` steps, then wait at the label.
     /// If that leaves no lane, the warp goes on at step `idle`.
@@ -85,6 +83,8 @@ pub struct Access {
     pub instruction: Instruction,
     pub site: u32,
     pub part: u8,
+    /// Added to every pointer.
+    pub offset: i64,
     /// The regions that it may touch, one bit each.
     pub regions: u64,
     /// It is issued only on the first turn of this loop.

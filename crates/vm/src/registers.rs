@@ -169,14 +169,6 @@ impl Registers {
         self.set(to, &merged);
     }
 
-    pub fn select(&mut self, to: Register, [condition, yes, no]: [Register; 3]) {
-        let zeros = self.zeros(condition);
-        self.copy(to, if zeros == Lanes::MAX { no } else { yes });
-        if zeros != 0 && zeros != Lanes::MAX {
-            self.copy_lanes(to, no, zeros);
-        }
-    }
-
     #[inline(always)]
     pub fn compute(&mut self, operator: Operator, scalar: Scalar, to: Register, a: Register, b: Register) {
         match Ramp::combine(operator, scalar, self.ramps[a as usize], self.ramps[b as usize]) {

@@ -1,6 +1,6 @@
 //! The number types. A register holds an integer extended to 64 bits, or any float as the bits of an `f64`.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
     Bool,
     I8,

@@ -74,7 +74,6 @@ impl Warp {
                     }
                     self.registers.compute(operator, scalar, step.to, a, b);
                 }
-                Action::Select => self.registers.select(step.to, step.from),
                 Action::Copy => self.registers.copy(step.to, a),
                 Action::Branch { label, copies, idle } => {
                     let copies = &code.steps[self.next..][..copies as usize];
@@ -141,7 +140,8 @@ impl Warp {
         // Everything is first taken as an offset into the lowest region, which is nearly always the only one.
         let lowest = access.regions.trailing_zeros() as usize;
         let (start, size) = (world.memory.regions[lowest].start, world.memory.regions[lowest].size);
-        let shift = (start as i64).wrapping_sub(pointer_to(lowest));
+        let placed = (start as i64).wrapping_sub(pointer_to(lowest));
+        let shift = placed.wrapping_add(access.offset);
         let ramp = (origin.exists() && steps.exists()).then(|| {
             let first = origin.first.wrapping_add(steps.first.wrapping_mul(scale)).wrapping_add(shift);
             Ramp::within(Scalar::I64, first, origin.step.wrapping_add(steps.step.wrapping_mul(scale)))
@@ -170,7 +170,7 @@ impl Warp {
             bits & spare == 0 && signs >> 63 == 0
         };
         for lane in each_lane(if sound { 0 } else { self.active }) {
-            let (region, offset) = locate((addresses[lane] as i64).wrapping_sub(shift));
+            let (region, offset) = locate((addresses[lane] as i64).wrapping_sub(placed));
             if region >= 64 || access.regions >> region & 1 == 0 {
                 return Err((Problem::Stray, lane));
             } else if offset as u64 >= world.memory.regions[region].size {

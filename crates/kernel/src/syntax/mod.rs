@@ -14,6 +14,8 @@ mod statement;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::limits::MAX_SOURCE_BYTES;
 use ast::{Expr, File, TemplateArgument};
+pub use declaration::{MARKS, NUMBER_WORDS, QUALIFIERS};
+pub use parser::KEYWORDS;
 use parser::Parser;
 use preprocessor::Preprocessor;
 
