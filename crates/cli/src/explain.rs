@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use model::{Counter, Formula};
 use scenario::words::{self, counted, reading};
-use scenario::{Focus, Job, Report, Scenario, Selection, dimensions, speeds};
+use scenario::{Findings, Focus, Job, Report, Scenario, Selection, dimensions, speeds};
 
 use crate::failure::{Failure, printable};
 use crate::input;
@@ -36,7 +36,10 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let focus = Focus::of(scenario, selection).map_err(failed)?;
 
     let mut out = io::BufWriter::new(io::stdout().lock());
-    writeln!(out, "{}: {}", scenario.gpu.title(), printable(&scenario.code().join(" ")))?;
+    match scenario.source {
+        Some(_) => findings(&mut out, scenario, &Findings::of(scenario, &report).map_err(failed)?)?,
+        None => writeln!(out, "{}: {}", scenario.gpu.title(), printable(&scenario.code().join(" ")))?,
+    }
     if scenario.source.is_none() || matches.get_flag("steps") {
         warp(&mut out, &focus, if matches.get_flag("steps") { usize::MAX } else { BRIEF_STEPS })?;
     }
@@ -60,6 +63,19 @@ fn warp(out: &mut impl Write, focus: &Focus, most: usize) -> io::Result<()> {
         }
         let narration = words::narrate(trace, step);
         writeln!(out, "{:>3}. {}\n     {}", step + 1, narration.sentence, narration.remark)?;
+    }
+    Ok(())
+}
+
+fn findings(out: &mut impl Write, scenario: &Scenario, findings: &Findings) -> io::Result<()> {
+    writeln!(out, "{} on {}\n\n{}", printable(&findings.launch), scenario.gpu.title(), findings.headline)?;
+    for finding in findings.worst_first() {
+        writeln!(out, "\n  line {}: {} {}", finding.site.line, finding.what(), printable(&finding.site.text))?;
+        writeln!(out, "    {} {} ({})", finding.badge(), finding.summary(), finding.grade.name())?;
+        if let Some(advice) = &finding.advice {
+            writeln!(out, "    Why: {}\n    Mend: {}", printable(&advice.why), printable(&advice.mend))?;
+        }
+        finding.site.assumptions.iter().try_for_each(|note| writeln!(out, "    Assumed: {}", printable(note)))?;
     }
     Ok(())
 }

@@ -106,6 +106,7 @@ pub fn state(matches: &ArgMatches) -> Result<State, Failure> {
         }
     }
     problems.extend(state.scenario.mend());
+    problems.extend(scenario::stray_name(&state.scenario));
     if let Some(versus) = &mut state.versus {
         *versus = versus.on(state.scenario.gpu);
     }

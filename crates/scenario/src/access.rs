@@ -1,7 +1,7 @@
 //! The requests of a scenario that is one access: by stride, by addresses or by index expression.
 
 use kernel::{BoundIndex, Index};
-use model::{Instruction, Lanes, Place, Request, Shape, Space, WARP, each_lane};
+use model::{Gpu, Instruction, Lanes, Place, Request, Shape, Space, WARP, each_lane};
 
 use crate::words::{bytes, number};
 use crate::{Choice, Problem, Scenario, lookup};
@@ -30,8 +30,8 @@ pub struct Access {
 }
 
 /// Refuses a launch that the GPU or the model cannot run.
-pub fn check_shape(scenario: &Scenario, shape: Shape) -> Result<(), Problem> {
-    scenario.gpu.check(shape)?;
+pub fn check_shape(gpu: Gpu, shape: Shape) -> Result<(), Problem> {
+    gpu.check(shape)?;
     if shape.warps() > MAX_THREADS / WARP as u64 {
         let (warps, most) = (number(shape.warps() as f64), number((MAX_THREADS / WARP as u64) as f64));
         return Err(format!(
@@ -53,14 +53,14 @@ fn bind(index: &str, scenario: &Scenario) -> Result<BoundIndex, Problem> {
         None => Err(format!("The name {name} needs a value in args.").into()),
     };
     let values: Vec<i64> = index.names().iter().map(value).collect::<Result<_, _>>()?;
-    Ok(index.bind(scenario.shape(), &values)?)
+    Ok(index.bind(scenario.shape(), &values))
 }
 
 impl Access {
     pub fn new(scenario: &Scenario) -> Result<Self, Problem> {
         let Scenario { gpu, space, op, cache, stride, offset, idle, .. } = *scenario;
         let shape = scenario.shape();
-        check_shape(scenario, shape)?;
+        check_shape(gpu, shape)?;
         let pattern = match (&scenario.index, scenario.addresses) {
             (Some(index), _) => Pattern::Index(bind(index, scenario)?.into()),
             (None, Some(addresses)) => Pattern::Addresses(Box::new(addresses)),

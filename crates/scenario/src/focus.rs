@@ -1,8 +1,8 @@
 //! The one access of one warp that the picture shows.
 
 use model::{
-    ARRAY_SPAN, Counter, Event, Generation, Gpu, Grade, Instruction, Lanes, Machine, Place, Reading, Request, SECTOR,
-    Shape, Space, Tally, Totals, Trace, each_lane,
+    Counter, Event, Generation, Gpu, Grade, Instruction, Lanes, Machine, Place, Reading, Request, SECTOR, Shape, Space,
+    Tally, Totals, Trace, each_lane,
 };
 
 use crate::access::Access;
@@ -67,13 +67,7 @@ impl Focus {
         Ok(Self { matrix, ..Self::on(scenario.gpu, sample) })
     }
 
-    pub fn on(gpu: Gpu, mut sample: Sample) -> Self {
-        // A kernel's arrays lie far apart; the picture counts from the start of this one.
-        sample
-            .requests
-            .iter_mut()
-            .flat_map(|request| &mut request.addresses)
-            .for_each(|address| *address %= ARRAY_SPAN);
+    pub fn on(gpu: Gpu, sample: Sample) -> Self {
         let trace = Trace::new(gpu, sample.instruction, &sample.requests);
         let packed: Vec<Request> =
             sample.requests.iter().zip(0..).map(|(request, at)| pack(gpu, request, at)).collect();

@@ -1,5 +1,6 @@
 //! Running a whole launch, a slice at a time.
 
+use kernel::Run;
 use model::{
     Class, Count, Counter, Gpu, Instruction, Machine, Path, Place, Reading, Request, Shape, Tally, Totals, Trace,
 };
@@ -13,8 +14,9 @@ use crate::{Kernel, Problem, Scenario};
 pub struct SiteTally {
     pub class: Class,
     pub tally: Tally,
-    /// The first warp to reach it.
+    /// The first warp whose request cost more than its ideal, or else the first to come, and that request.
     pub first: Place,
+    pub sample: Request,
 }
 
 impl SiteTally {
@@ -66,6 +68,7 @@ impl Report {
 
 enum Work {
     Access { access: Access, next: Place },
+    Kernel(Box<Run>),
 }
 
 /// Serves requests and counts them by site.
@@ -86,9 +89,13 @@ impl Meter {
         let site = sites[site].get_or_insert_with(|| {
             let class = class_of(*gpu, request.instruction);
             *first = first.or(class.leaves_the_sm().then_some(*request));
-            SiteTally { class, tally: Tally::default(), first: place }
+            SiteTally { class, tally: Tally::default(), first: place, sample: *request }
         });
+        let flawless = site.excess() == 0;
         machine.issue(place, request, &mut site.tally);
+        if flawless && site.excess() > 0 {
+            (site.first, site.sample) = (place, *request);
+        }
     }
 }
 
@@ -106,7 +113,8 @@ pub struct Job {
 impl Job {
     pub fn new(scenario: &Scenario) -> Result<Self, Problem> {
         let (work, shape, sites) = if scenario.source.is_some() {
-            match Kernel::of(scenario)? {}
+            let kernel = Kernel::of(scenario)?;
+            (Work::Kernel(Box::new(kernel.start()?)), kernel.shape, kernel.program.sites.len())
         } else {
             let access = Access::new(scenario)?;
             let shape = access.shape;
@@ -128,6 +136,9 @@ impl Job {
     pub fn advance(&mut self, fuel: u64) -> Result<bool, Problem> {
         let meter = &mut self.meter;
         self.finished = match &mut self.work {
+            Work::Kernel(run) => run.advance(fuel, &mut |issued, request| {
+                meter.take(issued.site as usize, Place { block: issued.block, warp: issued.warp }, request);
+            })?,
             Work::Access { access, next } => {
                 let (blocks, warps) = (self.shape.blocks(), self.shape.warps_per_block() as u32);
                 // Working out an index is worth a few instructions.
@@ -155,6 +166,7 @@ impl Job {
         match &self.work {
             _ if self.finished => self.shape.warps(),
             Work::Access { next, .. } => next.block * per_block + u64::from(next.warp),
+            Work::Kernel(run) => (run.blocks_done() * per_block + per_block / 2).max(1),
         }
     }
 

@@ -49,6 +49,11 @@ pub fn read(text: &str) -> Result<Scenario, Problem> {
             return Err(format!("Give {one} or {other}, not both.").into());
         }
     }
+    if let Some(key) =
+        keys.iter().find(|key| scenario.source.is_some() && Scenario::ACCESS_KEYS.contains(&key.as_str()))
+    {
+        return Err(format!("{key} describes a single access; a kernel's source already says that.").into());
+    }
     scenario.mend().into_iter().next().map_or(Ok(scenario), Err)
 }
 

@@ -34,15 +34,15 @@ impl From<&str> for Problem {
 
 impl From<Diagnostic> for Problem {
     fn from(Diagnostic { span, origin, message, hint }: Diagnostic) -> Self {
-        Self { message, hint, place: Some((origin, span)) }
+        let sentence = |text: &str| crate::words::capital(text) + ".";
+        Self { message: sentence(&message), hint: hint.as_deref().map(sentence), place: Some((origin, span)) }
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.message)?;
-        let stop = if self.message.ends_with(['.', '?']) { " " } else { ". " };
-        self.hint.iter().try_for_each(|hint| write!(f, "{stop}{hint}"))
+        self.hint.iter().try_for_each(|hint| write!(f, " {hint}"))
     }
 }
 

@@ -56,6 +56,13 @@ fn published_readings() {
 }
 
 #[test]
+fn whole_kernels_on_an_h100() {
+    // docs/kernels.md explains the one that differs.
+    let found = disagreements("h100-kernels.jsonl", 36);
+    assert!(found.iter().all(|line| line.starts_with("sum_into_memory:")), "{found:#?}");
+}
+
+#[test]
 fn sectors_at_every_level_on_an_h100() {
     let rows: Vec<_> = include_str!("../data/h100-bandwidth.csv").lines().skip(1).collect();
     assert_eq!(rows.len(), 125);

@@ -67,7 +67,7 @@ impl State {
         let scenario = &mut self.scenario;
         match (self.view.page, &scenario.source) {
             (Page::Explore, Some(_)) => self.view.page = Page::Kernel,
-            (Page::Kernel, None) => scenario.source = Some(String::new()),
+            (Page::Kernel, None) => *scenario = crate::example(scenario, &kernel::GALLERY[0]),
             _ => {}
         }
         if self.view.stage == Stage::Caches && !scenario.is_launch() {
