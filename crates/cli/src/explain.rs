@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use model::{Counter, Formula};
 use scenario::words::{self, counted, reading};
-use scenario::{Findings, Focus, Job, Report, Scenario, Selection, dimensions, speeds};
+use scenario::{Findings, Focus, Job, Report, Scenario, Selection, dimensions, launch_grade, speeds};
 
 use crate::failure::{Failure, printable};
 use crate::input;
@@ -104,7 +104,7 @@ fn counters(out: &mut impl Write, scenario: &Scenario, focus: &Focus, report: &R
             counter.name,
             value(counter),
             counter.unit,
-            focus.grade_of(counter).name()
+            launch_grade(scenario, counter, focus.grade_of(counter)).name()
         )?;
         if all {
             writeln!(out, "      {}", words::arithmetic(counter, &report.totals, seconds))?;

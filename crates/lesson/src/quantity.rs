@@ -61,7 +61,9 @@ fn quantity(name: &str, State { scenario, view, .. }: &State) -> Result<Option<N
     let count = |count: u64, unit| Some(Number::new(count as f64, unit, rule));
     let fact = |count: u64, unit| Some(Number::new(count as f64, unit, Grade::Documented));
     let long_run = |metric: Metric, unit| {
-        metric.measure(scenario, selection).map(|(value, grade)| Number::new(value, unit, grade))
+        metric
+            .measure(scenario, &scenario::Sample::of(scenario, selection).ok()?)
+            .map(|(value, grade)| Number::new(value, unit, grade))
     };
     let wait = |level: &str, cycles: Option<u32>| {
         let row = latencies(gpu).into_iter().find(|row| row.label.starts_with(level))?;

@@ -49,6 +49,13 @@ pub enum Count {
     DramWritten,
 }
 
+impl Count {
+    /// Whether it rests on what the caches hold, and not on the request alone.
+    pub fn depends_on_caches(self) -> bool {
+        self as usize >= Self::L1HitLines as usize && self != Self::Uncached
+    }
+}
+
 const COUNTS: usize = Count::DramWritten as usize + 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -105,12 +105,8 @@ impl Findings {
             all.iter().filter(|finding| finding.is_poor()).count(),
         );
         let traffic = report.totals.off_chip();
-        let moved = format!(
-            "{} move {}, against an ideal of {}",
-            counted(traffic[Count::Requests], "request"),
-            bytes(traffic.moved_bytes()),
-            bytes(traffic.ideal_bytes())
-        );
+        let moved =
+            format!("{} moved, against an ideal of {}", bytes(traffic.moved_bytes()), bytes(traffic.ideal_bytes()));
         let headline = match (reached, poor) {
             (0, _) => "This launch makes no load or store.".into(),
             (_, 0) => format!("Every access is at or near its ideal: {moved}."),
@@ -120,7 +116,7 @@ impl Findings {
                 if poor == 1 { "is" } else { "are" }
             ),
         };
-        Ok(Self { launch, headline: headline.replace(" 1 request move ", " 1 request moves "), all })
+        Ok(Self { launch, headline, all })
     }
 
     pub fn worst_first(&self) -> Vec<&Finding> {

@@ -54,6 +54,7 @@ impl Flow {
             trace: machine.trace(place, instruction, &requests),
         };
         let grade = gpu.rule_grade(instruction).max(gpu.dram_fetch().1);
+        let grade = if gpu.generation().has_caches() { grade.max(model::Grade::Fitted) } else { grade };
         let grade =
             if instruction.op == Op::Load || !gpu.generation().has_caches() { grade } else { model::Grade::Estimated };
         Ok(Self {

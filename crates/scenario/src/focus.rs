@@ -107,6 +107,9 @@ impl Focus {
 
     /// The grade of a counter's value for this access.
     pub fn grade_of(&self, counter: &Counter) -> Grade {
+        if !counter.watches(self.trace.class()) {
+            return counter.grade(self.trace.gpu);
+        }
         counter.grade_for(self.trace.gpu, self.trace.instruction, self.trace.grade(), self.sample.starts_on_sector())
     }
 }

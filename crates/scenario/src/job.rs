@@ -2,7 +2,7 @@
 
 use kernel::Run;
 use model::{
-    Class, Count, Counter, Gpu, Instruction, Machine, Path, Place, Reading, Request, Shape, Tally, Totals, Trace,
+    Class, Count, Counter, Gpu, Grade, Instruction, Machine, Path, Place, Reading, Request, Shape, Tally, Totals, Trace,
 };
 
 use crate::access::Access;
@@ -40,6 +40,13 @@ pub struct Report {
     pub done: f64,
 }
 
+/// The grade of a counter's total over a launch, given its grade for one warp. What a compiler issues for a kernel,
+/// and what caches hold as warps follow one another, are rules fitted to readings.
+pub fn launch_grade(scenario: &Scenario, counter: &Counter, warp: Grade) -> Grade {
+    let cached = counter.formula.terms().any(|term| term.count.depends_on_caches()) && scenario.is_launch();
+    if cached || scenario.source.is_some() { warp.max(Grade::Fitted) } else { warp }
+}
+
 impl Report {
     /// The site with the greatest excess, or the first of those that tie.
     pub fn worst_site(&self) -> Option<usize> {
@@ -67,7 +74,7 @@ impl Report {
 }
 
 enum Work {
-    Access { access: Access, next: Place },
+    Access { access: Box<Access>, next: Place },
     Kernel(Box<Run>),
 }
 
@@ -118,7 +125,7 @@ impl Job {
         } else {
             let access = Access::new(scenario)?;
             let shape = access.shape;
-            (Work::Access { access, next: Place::default() }, shape, 1)
+            (Work::Access { access: access.into(), next: Place::default() }, shape, 1)
         };
         let meter =
             Meter { gpu: scenario.gpu, machine: Machine::new(scenario.gpu), sites: vec![None; sites], first: None };

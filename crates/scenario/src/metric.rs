@@ -3,7 +3,7 @@
 use model::{Count, Counter, Formula, Generation, Grade, Space, Tally, Totals, squash};
 
 use crate::job::class_of;
-use crate::{H100_SUSTAINED, Problem, Sample, Scenario, Selection, peak, quoted, steady, useful};
+use crate::{H100_SUSTAINED, Problem, Sample, Scenario, peak, quoted, steady, useful};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Metric {
@@ -82,10 +82,10 @@ impl Metric {
     }
 
     /// Its value for one warp, or over a long run where it concerns DRAM, with its grade.
-    /// `None` where the access is impossible or the GPU has no such counter.
-    pub fn measure(&self, scenario: &Scenario, selection: Selection) -> Option<(f64, Grade)> {
+    /// `None` where nothing is issued or the GPU has no such counter.
+    pub fn measure(&self, scenario: &Scenario, sample: &Sample) -> Option<(f64, Grade)> {
         let gpu = scenario.gpu;
-        let sample = Sample::of(scenario, selection).ok().filter(|sample| !sample.requests.is_empty())?;
+        sample.requests.first()?;
         let rule = gpu.rule_grade(sample.instruction);
         if matches!(self, Self::Dram | Self::Ceiling | Self::Bandwidth) {
             let (run, grade) = (steady(scenario).ok()?, rule.max(gpu.dram_fetch().1));

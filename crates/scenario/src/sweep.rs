@@ -79,6 +79,10 @@ impl Axis {
             {
                 (0, 64)
             }
+            Self::Name(_) if scenario.source.is_some() && here > 64 => {
+                let powers = (0..62).map(|power| 1 << power).take_while(|&power| power < here);
+                return powers.chain(here..=here.saturating_add(16)).collect();
+            }
             Self::Name(_) => (0, 64),
             _ => (0, 32),
         };
@@ -101,10 +105,15 @@ impl Sweep {
         let xs = axis.values(scenario, &metric);
         let mut series = outline(scenario, &metric, lines, &offered);
         let mut grade = Grade::Measured;
-        for line in &mut series {
-            for &x in &xs {
+        for &x in &xs {
+            // Running a kernel is costly, and its requests are much the same on every GPU.
+            let common = scenario.source.as_ref().map(|_| Sample::of(&axis.moved(scenario, x), sample.selection).ok());
+            for line in &mut series {
                 let point = axis.moved(&line.scenario, x);
-                let value = line.metric.measure(&point, sample.selection);
+                let own = common.clone().unwrap_or_else(|| Sample::of(&point, sample.selection).ok());
+                let value = own
+                    .filter(|own| own.instruction.width <= point.gpu.widest_word(space))
+                    .and_then(|own| line.metric.measure(&point, &own));
                 grade = grade.max(value.map_or(grade, |value| value.1));
                 line.values.push(value.map(|value| value.0));
                 line.measured.push(measured::reading(&point, &line.metric).filter(|_| lines != Lines::Heat));
@@ -119,6 +128,7 @@ impl Sweep {
         };
         let x_label = match &axis {
             Axis::Width => "word width (bytes)".into(),
+            Axis::Name(name) if xs[xs.len() - 1] - xs[0] >= xs.len() as i64 => format!("{name} (doubling at first)"),
             Axis::Name(name) => name.clone(),
             _ => format!("{} (elements)", axis.key()),
         };
@@ -128,7 +138,9 @@ impl Sweep {
 
     /// What a sweep depends on: the scenario less its place on the axis, and the stretch of the axis on show.
     pub fn subject(scenario: &Scenario, chart: &Chart) -> Scenario {
-        let Some(axis) = chart.axis.settled(scenario) else { return scenario.clone() };
+        let Some(axis) = chart.axis.settled(scenario).filter(|_| scenario.source.is_none()) else {
+            return scenario.clone();
+        };
         let values = axis.values(scenario, &chart.metric);
         Scenario { time: None, ..axis.moved(scenario, values[values.len() / 2]) }
     }

@@ -7,20 +7,21 @@ use yew::prelude::*;
 use super::widgets::*;
 use crate::app::{App, Props, Shared, Shown};
 use crate::browser::files;
-use crate::hooks::{inline, use_canvas};
+use crate::hooks::{inline, use_canvas, use_settled};
 use crate::store::{Pointed, Verb};
 
 #[component]
 pub fn Chart(Props { app }: &Props) -> Html {
     let view = app.view();
+    let shown = use_settled(app.shown.clone(), app.scenario().source.is_some());
     // A sweep stays the same while the scenario moves along it, so dragging that slider only moves the mark.
     let subject =
-        app.shown.as_ref().map(|shown| (Sweep::subject(&shown.scenario, &view.chart), shown.focus.sample.selection));
-    let shown = app.shown.clone();
+        shown.as_ref().map(|shown| (Sweep::subject(&shown.scenario, &view.chart), shown.focus.sample.selection));
+    let swept = shown.clone();
     let sweep = use_memo((subject, view.chart.clone()), |(_, chart)| {
-        shown.map(|shown| Sweep::of(&shown.scenario, shown.focus.sample.selection, chart).map(Shared::new))
+        swept.map(|shown| Sweep::of(&shown.scenario, shown.focus.sample.selection, chart).map(Shared::new))
     });
-    let (Some(shown), Some(sweep)) = (&app.shown, &*sweep) else { return Html::default() };
+    let (Some(shown), Some(sweep)) = (&shown, &*sweep) else { return Html::default() };
     let body = match sweep {
         _ if view.hide => vec![text("p", "muted", "Hidden until the answer is revealed.")],
         Err(problem) => vec![text("p", "muted", &problem.to_string())],

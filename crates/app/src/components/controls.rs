@@ -159,7 +159,7 @@ impl<'a> Editing<'a> {
             let error = self
                 .problem
                 .filter(|_| underline.is_some())
-                .map(|problem| html! { <p class="error" role="alert">{ problem.to_string() }</p> });
+                .map(|problem| html! { <p class="error" role="alert">{ for with_code(&problem.to_string()) }</p> });
             let editor = html! { <Editor app={self.app.clone()} {label} name={self.key(key)} value={value.to_owned()} {underline} {hint} /> };
             wrap("div", "group", vec![text("span", "caption", label), editor, error.unwrap_or_default()])
         };

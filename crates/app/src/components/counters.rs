@@ -2,7 +2,7 @@
 
 use model::{Counter, Grade, Reading, Topic, Totals};
 use scenario::words::{arithmetic, capital, reading};
-use scenario::{Readout, Stage};
+use scenario::{Readout, Stage, launch_grade};
 use yew::prelude::*;
 
 use super::widgets::*;
@@ -27,14 +27,14 @@ pub fn counters(app: &App, shown: &Shown, named: &[String]) -> Vec<Html> {
         false => scenario::headline(gpu, profiler, totals, focus.trace.class()),
     };
     let row = |counter: &'static Counter| {
-        let own = counter.watches(focus.trace.class());
+        let grade = focus.grade_of(counter);
         let figures = Figures {
             totals,
             ideal: report.map_or_else(|| focus.ideal(counter), |report| report.ideal(counter)),
             seconds: scenario.seconds().filter(|_| report.is_some() || !scenario.is_launch()),
             rough: report.is_some_and(|report| !report.exact),
-            grade: if own { focus.grade_of(counter) } else { counter.grade(gpu) },
-            lanes: if own { focus.lanes_of(counter) } else { 0 },
+            grade: report.map_or(grade, |_| launch_grade(scenario, counter, grade)),
+            lanes: focus.lanes_of(counter),
         };
         counter_row(app, counter, &figures, view.counter.as_ref() == Some(&counter.name))
     };

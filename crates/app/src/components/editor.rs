@@ -46,7 +46,8 @@ pub fn Editor(Props { app, label, name, value, underline, hint, margin }: &Props
 
 /// Each line as HTML. Lines that come out the same as before are left alone in the page.
 fn paint(text: &str, underline: Option<&Range<usize>>) -> Vec<AttrValue> {
-    let classes = vec![""; text.len() + 1];
+    let mut classes = vec![""; text.len() + 1];
+    kernel::highlight(text).into_iter().for_each(|(range, class)| classes[range].fill(class));
     // An error at a gap or at the end has no width, so it takes the character before.
     let underline = underline.map_or(0..0, |span| {
         let start = span.start.min(text.trim_end().len().saturating_sub(1));

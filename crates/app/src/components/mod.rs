@@ -27,5 +27,5 @@ pub use field::{field, slider};
 pub use generations::generations;
 pub use header::header;
 pub use notices::{notices, problem};
-pub use readout::readout;
+pub use readout::{readout, running};
 pub use stage::stage;

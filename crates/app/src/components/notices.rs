@@ -3,7 +3,7 @@
 use scenario::Problem;
 use yew::prelude::*;
 
-use super::widgets::{button, text};
+use super::widgets::{button, text, with_code, wrap};
 use crate::app::App;
 use crate::store::Verb;
 
@@ -27,5 +27,5 @@ pub fn notices(app: &App) -> Html {
 
 /// Why the scenario as it stands cannot run.
 pub fn problem(problem: &Problem) -> Html {
-    alert(vec![text("p", "", &problem.to_string())], Html::default())
+    alert(vec![wrap("p", "", with_code(&problem.to_string()))], Html::default())
 }

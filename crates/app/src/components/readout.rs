@@ -2,7 +2,7 @@
 
 use model::Counter;
 use scenario::words::percent;
-use scenario::{Choice, Readout};
+use scenario::{Choice, Page, Readout};
 use yew::prelude::*;
 
 use super::widgets::*;
@@ -22,7 +22,11 @@ pub fn readout(app: &App) -> Html {
     card(
         "readout",
         "Counters",
-        vec![wrap("div", "bar", vec![text("h2", "", &title), tabs]), running(app), scroll("List of figures", body)],
+        vec![
+            wrap("div", "bar", vec![text("h2", "", &title), tabs]),
+            if app.view().page == Page::Kernel && !view.embed { Html::default() } else { running(app) },
+            scroll("List of figures", body),
+        ],
     )
 }
 

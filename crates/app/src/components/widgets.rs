@@ -123,3 +123,12 @@ pub fn table(label: &'static str, rows: Vec<Vec<Html>>) -> Html {
     let body = rows.map(|row| wrap("tr", "", row.into_iter().enumerate().map(cell).collect()));
     html! { <table aria-label={label}><thead>{ wrap("tr", "", head.collect()) }</thead>{ wrap("tbody", "", body.collect()) }</table> }
 }
+
+/// A sentence in which `backticks` mark code.
+pub fn with_code(sentence: &str) -> Vec<Html> {
+    sentence
+        .split('`')
+        .enumerate()
+        .map(|(at, piece)| if at % 2 == 1 { text("code", "", piece) } else { piece.to_owned().into() })
+        .collect()
+}

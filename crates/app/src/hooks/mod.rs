@@ -5,6 +5,7 @@ mod history;
 mod launch;
 mod media;
 mod playback;
+mod settled;
 mod shortcuts;
 mod shown;
 
@@ -13,5 +14,6 @@ pub use history::*;
 pub use launch::*;
 pub use media::*;
 pub use playback::*;
+pub use settled::*;
 pub use shortcuts::*;
 pub use shown::*;

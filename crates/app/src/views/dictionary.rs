@@ -166,7 +166,7 @@ fn Example(ExampleProps { app, counter, gpu }: &ExampleProps) -> Html {
                 "bar",
                 vec![
                     text("code", "grow", &code),
-                    scenario.is_strided().then(|| labelled("Stride", range)).unwrap_or_default(),
+                    if scenario.is_strided() { labelled("Stride", range) } else { Html::default() },
                     button("", "Open it", app.on(move |_| Verb::Show(link.clone()))),
                 ],
             ),

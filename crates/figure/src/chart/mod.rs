@@ -6,7 +6,7 @@ mod scale;
 
 use plotters::prelude::*;
 use scenario::words::decimal;
-use scenario::{Axis, Lines, Sweep};
+use scenario::{Lines, Sweep};
 
 use self::backend::{Backend, colour};
 use self::scale::Scale;
@@ -36,8 +36,9 @@ pub fn draw_in(drawing: &mut Drawing, sweep: &Sweep, frame: Rect) {
         (sweep.xs.len() / every) as f32 * (font(LABEL, Ink::Text).width(&label_x(sweep.xs.len() - 1)) + 22.0)
             < plot.w - 40.0
     });
+    let even = sweep.xs.windows(2).all(|pair| pair[1] == pair[0] + 1);
     let marked = (0..sweep.xs.len())
-        .filter(|&at| sweep.chart.axis == Axis::Width || sweep.xs[at] % every.unwrap_or(32) as i64 == 0);
+        .filter(|&at| (if even { sweep.xs[at] } else { at as i64 }) % every.unwrap_or(32) as i64 == 0);
     let pad = if heat { 0.5 } else { 0.012 * sweep.xs.len() as f64 };
     let x = Scale::new(-pad, (sweep.xs.len() - 1) as f64 + pad, marked.map(|at| (at as f64, label_x(at))).collect());
     let y = match heat {

@@ -79,8 +79,9 @@ fn gap(drawing: &mut Drawing, layout: &Layout, placed: &Placed, noun: &str) {
     let y = top - if roomy { layout.unit * 0.42 } else { (layout.unit * 0.26).max(4.0) };
     let label = font(if roomy { 11.0 } else { 9.0 }, Ink::Muted).end();
     let skipped = number(row.skipped as f64);
-    let wordings = [format!("{} skipped", counted(row.skipped, noun)), format!("{skipped} skipped")];
-    let text = label.fitting(chunk.w * 0.5, &wordings).unwrap_or(&skipped);
+    let wordings =
+        [format!("{} skipped", counted(row.skipped, noun)), format!("{skipped} skipped"), format!("+{skipped}")];
+    let text = label.fitting(chunk.w * if chunk.w < 120.0 { 0.7 } else { 0.5 }, &wordings).unwrap_or(&wordings[2]);
     // Thin bars lie close above, so the label keeps to the end of the row that the bar leaves free.
     let before =
         layout.rows.iter().take_while(|other| other.row.line < row.line).last().filter(|_| !roomy && !placed.leads);

@@ -108,8 +108,10 @@ fn set_pattern_key(scenario: &mut Scenario, key: &str, text: &str) -> Result<(),
     if key == "code" {
         return scenario.set("source", &unpack(text)?);
     }
+    let edited = scenario.source.is_some();
     scenario.set(key, text)?;
     match key {
+        "source" if edited => scenario.kernel = scenario.kernel.take().filter(|name| text.contains(name)),
         "stride" | "offset" => (scenario.index, scenario.addresses, scenario.source) = (None, None, None),
         "addresses" => (scenario.index, scenario.source) = (None, None),
         "index" => (scenario.addresses, scenario.source) = (None, None),

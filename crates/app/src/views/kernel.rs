@@ -1,3 +1,0 @@
-pub fn kernel(_: &crate::app::App) -> yew::Html {
-    Default::default()
-}
