@@ -24,12 +24,20 @@ pub(crate) enum Slope {
 
 /// The slope of every node.
 pub(crate) fn slopes(graph: &Graph) -> Vec<Slope> {
-    let name = |value: Value| match graph.node(value).op {
+    let unconverted = |value: Value| {
+        if let Op::Compute(Operator::Convert(_)) = graph.node(value).op { graph.node(value).args[0] } else { value }
+    };
+    let name = |value: Value| match graph.node(unconverted(value)).op {
         Op::Input(number @ FIRST_PARAMETER..) => Some(graph.inputs[(number - FIRST_PARAMETER) as usize].0.clone()),
         Op::Input(number) => {
             Some(["blockDim.", "gridDim."][number as usize / 3].to_owned() + ["x", "y", "z"][number as usize % 3])
         }
-        _ => graph.names.iter().take(200).find(|name| name.0 == graph.node(value).hash).map(|name| name.1.to_string()),
+        _ => graph
+            .names
+            .iter()
+            .take(200)
+            .find(|name| [value, unconverted(value)].iter().any(|&own| name.0 == graph.node(own).hash))
+            .map(|name| name.1.to_string()),
     };
     let mut slopes: Vec<Slope> = Vec::new();
     for node in &graph.nodes {
