@@ -10,7 +10,7 @@ const KEYS: [&str; 14] = [
     "group", "set", "figure", "counters", "controls", "button", "ask", "answer", "guesses", "right", "wrong", "goal",
     "hint", "solution",
 ];
-const FIGURES: [&str; 8] = ["picture", "caches", "counters", "chart", "time", "comparison", "latency", "code"];
+const FIGURES: [&str; 9] = ["picture", "caches", "counters", "chart", "time", "waits", "comparison", "latency", "code"];
 const CONTROLS: [&str; 8] = ["stride", "offset", "args", "index", "type", "op", "cache", "profiler"];
 
 #[derive(Debug, Default, PartialEq)]

@@ -4,7 +4,7 @@ use figure::Size;
 use figure::latency::{self, Hiding};
 use kernel::Origin;
 use lesson::Page;
-use scenario::{Comparison, Problem, State};
+use scenario::{Comparison, Problem, State, Worked, latencies};
 use yew::prelude::*;
 
 use super::status;
@@ -46,11 +46,22 @@ pub fn figures(app: &App, page: &Page, compared: Option<&Compared>) -> Html {
                 card("named", "Counters", vec![scroll("List of figures", counters(app, shown, &page.counters))])
             }
             "counters" | "time" => readout(app),
+            "waits" => waits(app),
             "chart" => html! { <Chart app={app.clone()} /> },
             _ => Html::default(),
         }));
     }
     wrap("div", "live", parts)
+}
+
+/// The wait for one load at each level that has been timed.
+fn waits(app: &App) -> Html {
+    let row = |Worked { label, value, working, grade: own }| {
+        vec![label.into(), text("b", "", &value), wrap("span", "muted", vec![(working + " ").into(), grade(own)])]
+    };
+    let heads = ["A load from", "Waits", "How we know"].map(Html::from).into();
+    let rows = [heads].into_iter().chain(latencies(app.scenario().gpu).into_iter().map(row));
+    card("waits", "Latency", vec![table("The wait for one load", rows.collect())])
 }
 
 /// In a box of fixed height, a comparison shrunk from its wide layout reads better than its tall one.
