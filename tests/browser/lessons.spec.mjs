@@ -100,6 +100,20 @@ test('a challenge is won by mending the access, and not by a broadcast', async (
   await expect(words(page)).toContainText('every lane must take part');
 });
 
+test('a kernel is mended by editing it', async ({ page, open }) => {
+  await open(at('fix-a-kernel', 4));
+  const editor = page.getByRole('textbox', { name: 'CUDA source' });
+  const source = await editor.inputValue();
+  await expect(words(page)).toContainText('Not yet. At worst: 32 sectors');
+  await editor.fill(source.replace('threadIdx.x * each + k', 'threadIdx.x'));
+  await expect(words(page)).toContainText('less data');
+  await editor.fill(source.replace('threadIdx.x * each + k', 'threadIdx.x + blockDim.x * k'));
+  await expect(words(page)).toContainText('Solved: 4 sectors');
+  await link(page, 'Open in Kernel').click();
+  await expect(link(page, 'Kernel')).toHaveAttribute('aria-current', 'page');
+  await expect(editor).toHaveValue(/blockDim.x \* k/);
+});
+
 test('a term explains itself on focus and on hover, until Escape', async ({ page, open }) => {
   await open(at('warps', 1));
   const term = (word) => page.getByRole('term').filter({ hasText: word });

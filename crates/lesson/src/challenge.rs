@@ -1,10 +1,12 @@
 //! Goals that the model checks, and the rules that keep an attempt honest.
 
 use model::{Count, Grade, Machine, Op, Place, Request, Space, Tally, each_lane};
-use scenario::{Problem, Sample, Scenario, Selection, integer};
+use scenario::{Kernel, Problem, Sample, Scenario, Selection, integer};
 
 use crate::{Number, Page};
 
+/// Warp instructions that an attempt may run. It is judged again at every keystroke.
+const FUEL: u64 = 50_000;
 /// Warps in a challenge's launch.
 const MAX_WARPS: u64 = 64;
 
@@ -105,13 +107,23 @@ fn insert(set: &mut Vec<u64>, word: u64) -> bool {
 
 /// Every request of a launch, and the number of its warps.
 fn requests(scenario: &Scenario) -> Result<(Vec<Request>, u64), Problem> {
-    let (shape, mut requests) = (scenario.shape(), Vec::new());
+    let kernel = scenario.source.is_some().then(|| Kernel::of(scenario)).transpose()?;
+    let shape = kernel.as_ref().map_or(scenario.shape(), |kernel| kernel.shape);
+    let too_much = || Err("This is more work than a challenge can check.".into());
+    let mut requests = Vec::new();
     if shape.warps() > MAX_WARPS {
-        return Err("This is more work than a challenge can check.".into());
+        return too_much();
     }
-    for warp in 0..shape.warps() {
-        let place = Place { block: warp / shape.warps_per_block(), warp: (warp % shape.warps_per_block()) as u32 };
-        requests.extend(Sample::of(scenario, Selection { place, ..Selection::default() })?.requests);
+    if let Some(kernel) = kernel {
+        let finished = kernel.start()?.advance(FUEL, &mut |_, request| requests.push(*request))?;
+        if !finished || requests.len() as u64 > 16 * MAX_WARPS {
+            return too_much();
+        }
+    } else {
+        for warp in 0..shape.warps() {
+            let place = Place { block: warp / shape.warps_per_block(), warp: (warp % shape.warps_per_block()) as u32 };
+            requests.extend(Sample::of(scenario, Selection { place, ..Selection::default() })?.requests);
+        }
     }
     requests.retain(|request| request.active != 0);
     Ok((requests, shape.warps()))

@@ -143,6 +143,25 @@ fn a_cheap_attempt_at_another_job_is_told_why_it_does_not_count() {
 }
 
 #[test]
+fn a_kernel_must_keep_doing_its_job() {
+    let page = page("fix-a-kernel", "Your turn");
+    assert!(page.goal.unwrap().judge(page, &page.solved().unwrap().scenario).unwrap().won);
+    for (from, to) in [
+        ("out[i] = 2 * in[i];", ""),
+        ("2 * in[i]", "2 * in[0]"),
+        ("2 * in[i]", "2"),
+        ("k < each", "k < 1"),
+        ("out[i] =", "if (threadIdx.x < 8) out[i] ="),
+        ("k++", "k += 0"),
+        ("int i", "int ?"),
+    ] {
+        let mut attempt = page.solved().unwrap().scenario;
+        attempt.source = Some(page.solution.replace(from, to));
+        assert!(!page.goal.unwrap().judge(page, &attempt).is_ok_and(|standing| standing.won), "{to}");
+    }
+}
+
+#[test]
 fn a_typed_link_changes_the_page_that_it_names() {
     let (state, problems) = open("#view=lessons&lesson=WARPS&page=3&offset=1&hide=0");
     assert_eq!((state.scenario.stride, state.scenario.offset, state.view.hide, problems), (2, 1, false, vec![]));

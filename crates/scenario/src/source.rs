@@ -103,7 +103,7 @@ impl Kernel {
         Ok(Self { info, program, template, shape, args, data: scenario.data.clone(), gpu: scenario.gpu })
     }
 
-    pub(crate) fn start(&self) -> Result<Run, Problem> {
+    pub fn start(&self) -> Result<Run, Problem> {
         check_shape(self.gpu, self.shape)?;
         Ok(self.program.start(self.shape, &self.args, &self.data)?)
     }

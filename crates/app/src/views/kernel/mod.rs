@@ -12,6 +12,8 @@ use crate::components::{Chart, generations, readout, stage};
 
 use self::summary::summary;
 
+pub use self::source::editor;
+
 pub fn kernel(app: &App) -> Html {
     let found = findings(app);
     let mut results = vec![summary(app, found.as_ref())];

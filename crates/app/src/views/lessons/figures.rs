@@ -2,7 +2,6 @@
 
 use figure::Size;
 use figure::latency::{self, Hiding};
-use kernel::Origin;
 use lesson::Page;
 use scenario::{Comparison, Problem, State, Worked, latencies};
 use yew::prelude::*;
@@ -10,21 +9,19 @@ use yew::prelude::*;
 use super::status;
 use crate::app::{App, Shared};
 use crate::components::widgets::*;
-use crate::components::{Chart, Draw, Editing, Editor, Figure, counters, problem, readout, stage};
+use crate::components::{Chart, Draw, Editing, Figure, counters, problem, readout, stage};
+use crate::views::kernel::{editor, findings};
 
 pub type Compared = Result<Shared<Comparison>, Problem>;
 
 pub fn figures(app: &App, page: &Page, compared: Option<&Compared>) -> Html {
     let (scenario, hidden) = (app.scenario(), app.view().hide);
     let mut parts = vec![card("knobs", "The access", knobs(app, page))];
-    if let Some(source) = scenario.source.clone().filter(|_| page.shows("code")) {
-        let underline = app.problem.as_ref().and_then(|problem| problem.span_in(&Origin::Source));
-        let margin = Some(Vec::new());
-        let editor = html! { <Editor app={app.clone()} label="Kernel" name="source" value={source} {underline} hint="" {margin} /> };
-        parts.push(wrap("div", "listing", vec![editor, app.problem.as_ref().map(problem).unwrap_or_default()]));
-    } else {
-        parts.push(Html::default());
-    }
+    let listing = || {
+        let fault = app.problem.as_ref().map(problem).unwrap_or_default();
+        wrap("div", "listing", vec![editor(app, findings(app).as_ref()), fault])
+    };
+    parts.extend((page.shows("code") && scenario.source.is_some()).then(listing));
 
     let drawn = |sentence: &str, draw: Draw| {
         let figure = html! { <Figure {draw} palette={app.palette} natural={app.stacked} /> };
