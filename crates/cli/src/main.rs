@@ -3,7 +3,10 @@
 mod batch;
 mod explain;
 mod failure;
+mod figures;
+mod formats;
 mod input;
+mod sweep;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -18,9 +21,18 @@ fn main() -> ExitCode {
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .arg_required_else_help(true)
         .subcommand_required(true)
-        .subcommands([explain::command(), batch::command()]);
+        .subcommands([
+            explain::command(),
+            batch::command(),
+            figures::command(),
+            figures::worksheet_command(),
+            sweep::command(),
+        ]);
     let outcome = match command.get_matches().subcommand() {
         Some(("explain", matches)) => explain::run(matches),
+        Some(("figure", matches)) => figures::run(matches),
+        Some(("worksheet", matches)) => figures::run_worksheet(matches),
+        Some(("sweep", matches)) => sweep::run(matches),
         _ => batch::run(),
     };
     match outcome {

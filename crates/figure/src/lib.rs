@@ -12,6 +12,7 @@ pub mod latency;
 mod legend;
 mod palette;
 pub mod picture;
+pub mod sheet;
 mod svg;
 mod text;
 

@@ -19,6 +19,7 @@ mod patterns;
 mod problem;
 mod source;
 mod state;
+mod statement;
 mod sweep;
 mod timing;
 pub mod words;
