@@ -3,6 +3,7 @@
 mod app;
 mod browser;
 mod components;
+mod dialogs;
 mod hooks;
 mod shell;
 mod store;

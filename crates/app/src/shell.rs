@@ -5,7 +5,9 @@ use scenario::{Choice, Page, Theme};
 use yew::prelude::*;
 
 use crate::app::{App, Context, Shared};
+use crate::components::widgets::{text, wrap};
 use crate::components::{header, notices};
+use crate::dialogs::Dialogs;
 use crate::store::Store;
 use crate::{browser, hooks, views};
 
@@ -15,6 +17,10 @@ pub fn Shell() -> Html {
     let view = &store.state.view;
     let dark = hooks::use_media("(prefers-color-scheme: dark)");
     let stacked = hooks::use_media("(max-width: 899px), (max-height: 599px)");
+    let on_slide = view.embed || view.present;
+    // Lessons and the dictionary are read, and scroll wherever they are.
+    let fitted = on_slide && matches!(view.page, Page::Explore | Page::Compare | Page::Kernel);
+    let stacked = stacked && !fitted;
     let dark = view.theme == Theme::Dark || view.theme == Theme::System && dark;
     use_effect_with((dark, view.page), |&(dark, page)| {
         let _ = gloo::utils::document_element().set_attribute("data-theme", if dark { "dark" } else { "light" });
@@ -28,19 +34,26 @@ pub fn Shell() -> Html {
     let app: App = Shared::new(Context { store: store.clone(), shown, problem, launch, palette, stacked });
     hooks::use_history(&app);
     hooks::use_playback(&app);
-    hooks::use_shortcuts(&app);
+    hooks::use_inputs(&app);
 
     let body = match view.page {
+        _ if fitted => views::slide(&app),
         Page::Explore => views::explore(&app),
         Page::Lessons => views::lessons(&app),
         Page::Compare => html! { <views::Compare app={app.clone()} /> },
         Page::Kernel => views::kernel(&app),
         Page::Counters => html! { <views::Dictionary app={app.clone()} /> },
     };
-    html! {
-        <div class={classes!("shell", matches!(view.page, Page::Explore | Page::Compare).then_some("fitted"))}>
-            { header(&app) }
-            <main>{ notices(&app) }{ body }</main>
-        </div>
+    let class = match view.page {
+        _ if fitted => "shell slide",
+        _ if on_slide => "shell bare",
+        Page::Explore | Page::Compare => "shell fitted",
+        _ => "shell",
+    };
+    let mut parts = vec![notices(&app), body];
+    if on_slide {
+        parts.extend([text("h1", "unseen", "Warpscope"), views::leave_button(&app)]);
     }
+    let header = if on_slide { Html::default() } else { header(&app) };
+    wrap("div", class, vec![header, wrap("main", "", parts), html! { <Dialogs app={app.clone()} /> }])
 }

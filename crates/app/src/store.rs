@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use model::Lanes;
-use scenario::{Page, Problem, Scenario, Selection, Stage, State};
+use scenario::{Page, Pairs, Problem, Scenario, Selection, Stage, State, set_pair};
 use yew::Reducible;
 
 /// What the pointer or the keyboard is on. Everything that shares a lane or the name lights up.
@@ -25,6 +25,13 @@ pub enum Record {
     Replace,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialog {
+    Share,
+    Export,
+    Keys,
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Store {
     /// What the link holds. The rest is fleeting.
@@ -36,6 +43,9 @@ pub struct Store {
     /// Whether the user has stopped the launch that is running.
     pub cancelled: bool,
     pub record: Record,
+    pub dialog: Option<Dialog>,
+    /// What has been chosen in the open dialog. It leaves the page behind it as it is.
+    pub options: Pairs,
     /// The key that the latest gesture is changing.
     gesture: String,
     /// The kernel while an access is on show, and the access while the kernel is.
@@ -66,14 +76,18 @@ pub enum Verb {
     Cancel(bool),
     Point(Pointed),
     Dismiss,
+    /// Open a dialog, or close it.
+    Dialog(Option<Dialog>),
+    /// Choose one of the dialog's options.
+    Choose(&'static str, String),
 }
 
 impl Store {
     pub fn open(link: &str) -> Self {
         let (state, notices) = lesson::open(link);
         let playing = state.view.autoplay && !state.view.hide;
-        let (pointed, gesture) = Default::default();
-        Self { state, notices, pointed, playing, cancelled: false, record: Record::Opened, gesture, shelf: None }
+        let (pointed, cancelled, dialog, options, gesture, shelf) = Default::default();
+        Self { state, notices, pointed, playing, cancelled, record: Record::Opened, dialog, options, gesture, shelf }
     }
 
     fn go(&mut self, page: Page) {
@@ -112,7 +126,8 @@ impl Store {
                 self.playing &= step.is_some();
                 return Some("step".into());
             }
-            Verb::Open(_) | Verb::Play(_) | Verb::Cancel(_) | Verb::Point(_) | Verb::Dismiss => {}
+            // The rest leave the link alone.
+            _ => {}
         }
         None
     }
@@ -132,6 +147,8 @@ impl Reducible for Store {
             Verb::Cancel(cancelled) => next.cancelled = cancelled,
             Verb::Point(pointed) => next.pointed = pointed,
             Verb::Dismiss => next.notices.clear(),
+            Verb::Dialog(dialog) => (next.dialog, next.options, next.playing) = (dialog, Pairs::new(), false),
+            Verb::Choose(key, value) => set_pair(&mut next.options, key, &value),
             verb => {
                 let stepping = matches!(verb, Verb::Step(_));
                 if !stepping {
@@ -153,6 +170,8 @@ impl Reducible for Store {
                     next.playing = false;
                     next.cancelled &= old.scenario == new.scenario;
                 }
+                // Autoplay has been waiting for the answer to be revealed.
+                next.playing |= old.view.hide && !new.view.hide && new.view.autoplay;
             }
         }
         next.into()

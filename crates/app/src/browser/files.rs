@@ -1,21 +1,22 @@
-//! Handing the user a file.
+//! Handing the user a file. The work that has to wait for the browser is in `www/scripts/files.js`.
 
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, BlobPropertyBag, HtmlElement, Url};
+use wasm_bindgen::prelude::*;
 
-pub fn text_blob(text: &str, mime: &str) -> Result<Blob, JsValue> {
-    let options = BlobPropertyBag::new();
-    options.set_type(mime);
-    Blob::new_with_str_sequence_and_options(&js_sys::Array::of1(&text.into()), &options)
-}
+#[wasm_bindgen(js_namespace = warpscope)]
+extern "C" {
+    /// Downloads a text file.
+    #[wasm_bindgen(js_name = saveText)]
+    pub fn save_text(name: &str, text: &str);
 
-pub fn download(name: &str, blob: &Blob) -> Result<(), JsValue> {
-    let address = Url::create_object_url_with_blob(blob)?;
-    let anchor: HtmlElement = gloo::utils::document().create_element("a")?.unchecked_into();
-    anchor.set_attribute("href", &address)?;
-    anchor.set_attribute("download", name)?;
-    anchor.click();
-    // The browser reads the blob after the click has returned.
-    gloo::timers::callback::Timeout::new(60_000, move || drop(Url::revoke_object_url(&address))).forget();
-    Ok(())
+    /// Downloads SVG documents as they are or as PNG: one file, or a ZIP of numbered ones.
+    #[wasm_bindgen(js_name = saveSheets)]
+    pub fn save_sheets(stem: &str, sheets: &js_sys::Array, png: bool, failed: &JsValue);
+
+    /// Prints SVG documents, one a page.
+    #[wasm_bindgen(js_name = printSheets)]
+    pub fn print_sheets(sheets: &js_sys::Array);
+
+    /// Downloads the whole product as one file that opens at a link.
+    #[wasm_bindgen(js_name = savePage)]
+    pub fn save_page(link: &str, failed: &JsValue);
 }

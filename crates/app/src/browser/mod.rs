@@ -3,6 +3,7 @@
 pub mod address;
 pub mod crash;
 pub mod files;
+pub mod frame;
 
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlInputElement};

@@ -49,9 +49,7 @@ fn toolbar(app: &App, shown: &Shown, sweep: &Shared<Sweep>) -> Html {
             || line.0 == Lines::Counter.key()
     });
     let saved = sweep.clone();
-    let save = Callback::from(move |_| {
-        _ = files::text_blob(&saved.csv(), "text/csv").and_then(|blob| files::download("warpscope.csv", &blob))
-    });
+    let save = Callback::from(move |_| files::save_text("warpscope.csv", &saved.csv()));
     wrap(
         "div",
         "bar",

@@ -1,11 +1,11 @@
-//! The name and the views.
+//! The name, the views, and the ways to take a picture elsewhere.
 
 use scenario::{Choice, Page};
 use yew::prelude::*;
 
-use super::widgets::{text, wrap};
+use super::widgets::{button, text, wrap};
 use crate::app::App;
-use crate::store::Verb;
+use crate::store::{Dialog, Verb};
 
 pub fn header(app: &App) -> Html {
     let tab = |&(page, key, label): &(Page, &'static str, &'static str)| {
@@ -16,5 +16,12 @@ pub fn header(app: &App) -> Html {
         html! { <a href={format!("#view={key}")} aria-current={(page == app.view().page).then_some("page")} {onclick}>{ label }</a> }
     };
     let views = html! { <nav aria-label="Views">{ for Page::ALL.iter().map(tab) }</nav> };
-    wrap("header", "", vec![text("h1", "", "Warpscope"), views])
+    let opens = |label: &str, dialog: Dialog| button("", label, app.on(move |_| Verb::Dialog(Some(dialog))));
+    let actions = vec![
+        opens("Share", Dialog::Share),
+        opens("Export", Dialog::Export),
+        button("", "Present", app.with(|app, _| app.present(true))),
+        opens("Keys", Dialog::Keys),
+    ];
+    wrap("header", "", vec![text("h1", "", "Warpscope"), views, wrap("div", "bar actions", actions)])
 }

@@ -27,5 +27,6 @@ pub use field::{field, slider};
 pub use generations::generations;
 pub use header::header;
 pub use notices::{notices, problem};
+pub use player::player;
 pub use readout::{readout, running};
-pub use stage::stage;
+pub use stage::{picture, stage, verdict};

@@ -6,9 +6,11 @@ mod explore;
 mod kernel;
 mod lessons;
 mod reference;
+mod slide;
 
 pub use self::kernel::kernel;
 pub use compare::Compare;
 pub use dictionary::Dictionary;
 pub use explore::explore;
 pub use lessons::lessons;
+pub use slide::{leave_button, slide};

@@ -1,0 +1,109 @@
+import { SHIFTED, SHIFTED_VERDICT, expectAccessible, host, scrubber } from './classroom.mjs';
+import { button, expect, region, test } from './fixtures.mjs';
+
+const EVERYTHING = 'stride=2&panels=verdict,picture,steps,counters,chart,code&controls=gpu,op,type,stride';
+const LINKS = [SHIFTED, 'gpu=1.0&stride=32', 'stride=2&stage=caches', 'view=compare&offset=1', 'view=compare&offset=1&vs.offset=0', 'view=kernel', 'stride=2&hide=1', EVERYTHING];
+
+for (const [width, height] of [[480, 270], [960, 700], [1920, 1080], [390, 844]]) {
+  test(`embeds fill ${width}×${height} with no scrolling, chrome or focus`, async ({ page, open }) => {
+    await page.setViewportSize({ width, height });
+    for (const link of LINKS) {
+      await open(`${link}&embed=1`);
+      await expect(page.getByRole('img').first().locator('svg')).toBeInViewport({ ratio: 0.99 });
+      await expect(page.getByRole('banner')).toHaveCount(0);
+      const seen = await page.evaluate(() => {
+        const main = document.querySelector('main');
+        return [main.scrollWidth, main.scrollHeight, document.activeElement.tagName];
+      });
+      expect(seen, link).toEqual([width, height, 'BODY']);
+    }
+  });
+}
+
+test('the link chooses the panels, the live controls, the theme and the step', async ({ page, open }) => {
+  await open(`${SHIFTED}&embed=1&step=3&theme=dark`);
+  await expect(scrubber(page)).toHaveValue('3');
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+  await expect(region(page, 'Counters')).toHaveCount(0);
+  await page.keyboard.press(']');
+  await page.keyboard.press('7');
+  await expect(page.getByRole('status')).toContainText(SHIFTED_VERDICT);
+
+  await open(`${SHIFTED}&embed=1&panels=verdict,counters&controls=offset,gpu`);
+  await expect(region(page, 'Counters')).toContainText('gld_128b');
+  await expect(scrubber(page)).toHaveCount(0);
+  await page.getByRole('slider', { name: 'Offset' }).fill('0');
+  await page.getByRole('combobox', { name: 'GPU' }).selectOption('Volta onward');
+  await expect(page.getByRole('status')).toContainText('4 sectors in 1 line');
+});
+
+test('a slider reached by Tab keeps its arrows', async ({ page, open }) => {
+  await open(`${SHIFTED}&embed=1&step=2&controls=stride`);
+  const stride = page.getByRole('slider', { name: 'Stride' });
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('PageDown');
+  await expect(scrubber(page)).toHaveValue('3');
+  await page.keyboard.press('ArrowRight');
+  await expect(stride).toHaveValue('2');
+});
+
+test('messages set the scenario and step, even those sent before the wasm has arrived', async ({ page, site }) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route('**/*.wasm', async (route) => route.continue(await held));
+  await host(page, site, `<iframe width="960" height="540" src="./#embed=1"></iframe>
+    <script>addEventListener('message', (event) => (window.heard = event.data))</script>`);
+  const send = (message) => page.evaluate((data) => frames[0].postMessage(data, '*'), message);
+  const [frame, heard] = [page.frameLocator('iframe'), () => page.evaluate('window.heard')];
+  for (const message of [null, 7, { warpscope: 'step', value: {} }, { warpscope: 'open', value: SHIFTED }, { warpscope: 'step', value: 4 }]) await send(message);
+  expect(await heard()).toBeUndefined();
+  release();
+  await expect(frame.getByRole('status')).toContainText(SHIFTED_VERDICT);
+  await expect.poll(heard).toMatchObject({ warpscope: 'state', step: 4, link: expect.stringContaining('gpu=1.3') });
+
+  await send({ warpscope: 'set', value: 'offset=0&step=2' });
+  await expect(frame.getByRole('status')).toContainText('2 transactions move 128 bytes');
+  await expect(scrubber(frame)).toHaveValue('2');
+  await send({ warpscope: 'play' });
+  await expect(button(frame, 'Pause')).toBeVisible();
+  await send({ warpscope: 'pause' });
+  await expect(button(frame, 'Play')).toBeVisible();
+});
+
+test('autoplay waits for a hidden answer', async ({ page, open }) => {
+  await open(`${SHIFTED}&embed=1&hide=1&autoplay=1`);
+  await button(page, 'Reveal the answer').click();
+  await expect(button(page, 'Pause')).toBeVisible();
+});
+
+test('Present fills the screen with large type, steps by clicker, and ends on Escape', async ({ page, open }) => {
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  await open(SHIFTED);
+  await button(page, 'Present').click();
+  await page.waitForFunction('document.fullscreenElement');
+  const size = await page.getByRole('group', { name: 'Narration' }).evaluate((words) => parseFloat(getComputedStyle(words.firstChild).fontSize) / innerHeight);
+  expect(size).toBeGreaterThan(1 / 36);
+  for (const [key, step] of [['PageDown', '1'], ['Space', '2'], ['ArrowRight', '3'], ['PageUp', '2']]) {
+    await page.keyboard.press(key);
+    await expect(scrubber(page)).toHaveValue(step);
+  }
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('banner')).toBeVisible();
+  await page.waitForFunction('!document.fullscreenElement');
+
+  // This is all that the page sees when the browser takes Escape itself.
+  await page.keyboard.press('p');
+  await page.waitForFunction('document.fullscreenElement');
+  await page.evaluate('document.exitFullscreen()');
+  await expect(page.getByRole('banner')).toBeVisible();
+});
+
+for (const theme of ['light', 'dark']) {
+  test(`axe passes embeds and Present in the ${theme} theme`, async ({ page, open }) => {
+    for (const link of [`${EVERYTHING}&embed=1`, 'view=compare&embed=1', 'hide=1&embed=1', 'present=1']) {
+      await open(`${link}&theme=${theme}`);
+      await expectAccessible(page);
+    }
+  });
+}

@@ -1,0 +1,37 @@
+// Runs before anything else: it holds the parent's messages until the wasm wants them, and says so if that cannot start.
+{
+  const root = document.documentElement;
+  const { port1, port2 } = new MessageChannel();
+  addEventListener('message', ({ source, data }) => source === parent && port1.postMessage(data));
+  root.classList.add('starting');
+
+  /** @type {Boot} */
+  const boot = {
+    inbox: () => port2,
+
+    async start(load) {
+      warpscope.page = `<!doctype html>${root.outerHTML}`;
+      try {
+        await load();
+      } catch (error) {
+        document.querySelector('.unable small')?.append(String(error));
+      }
+      root.classList.remove('starting');
+      try {
+        // Only a packaged site names a worker.
+        if (root.dataset.worker) await navigator.serviceWorker.register(root.dataset.worker);
+      } catch {
+        // A sandbox or plain HTTP has none, and the page works without.
+      }
+    },
+
+    async fillScreen(on) {
+      try {
+        await (on ? root.requestFullscreen() : document.exitFullscreen());
+      } catch {
+        // Present then fills the window.
+      }
+    },
+  };
+  Object.assign(window, { warpscope: boot });
+}

@@ -1,0 +1,23 @@
+// The one global that the page's scripts share, and that crates/app/src/browser/ calls.
+
+interface Boot {
+  inbox(): MessagePort;
+  start(load: () => Promise<unknown>): Promise<void>;
+  fillScreen(on: boolean): Promise<void>;
+}
+
+interface Files {
+  saveText(name: string, text: string): void;
+  saveSheets(stem: string, sheets: string[], png: boolean, failed: (reason: string) => void): Promise<void>;
+  printSheets(sheets: string[]): void;
+  savePage(link: string, failed: (reason: string) => void): Promise<void>;
+}
+
+interface Fold {
+  /** The page's HTML from before the wasm changed it. */
+  page: string;
+  fold(page: string, read: (name: string) => Promise<Blob>, link: string): Promise<string>;
+  gzip(blob: Blob): Promise<Uint8Array<ArrayBuffer>>;
+}
+
+declare var warpscope: Boot & Files & Fold;
