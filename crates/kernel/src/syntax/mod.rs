@@ -32,10 +32,13 @@ fn tokens(text: &str) -> Result<Vec<lexer::Token>> {
 
 /// Parses a file as it is for the GPU whose `__CUDA_ARCH__` is `arch`.
 pub fn parse_file(text: &str, arch: u32) -> (File, Vec<Diagnostic>) {
-    let mut prelude = lexer::tokens(&["#define __CUDA_ARCH__ ", &arch.to_string(), "\n", PRELUDE].concat());
-    prelude.iter_mut().for_each(|token| token.span = Span::default());
+    let prelude = lexer::tokens(&["#define __CUDA_ARCH__ ", &arch.to_string(), "\n", PRELUDE].concat());
     let mut preprocessor = Preprocessor::default();
-    let outcome = preprocessor.run(&prelude).and_then(|()| preprocessor.run(&tokens(text)?));
+    let outcome = preprocessor.run(&prelude).and_then(|()| {
+        // Only now, since spans are what tells `#define f(x)` from `#define f (x)`.
+        preprocessor.output.iter_mut().for_each(|token| token.span = Span::default());
+        preprocessor.run(&tokens(text)?)
+    });
     let mut file = File::default();
     let errors = match outcome {
         Ok(()) => Parser::new(&preprocessor.output, &mut file).items(),

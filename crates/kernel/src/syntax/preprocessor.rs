@@ -94,7 +94,7 @@ impl Preprocessor {
             return Err(span.error("`#define` needs a name"));
         };
         let (mut parameters, mut body) = (None, rest);
-        if rest.first().is_some_and(|next| next.is("(") && next.span.start == name.span.end && !span.is_built_in()) {
+        if rest.first().is_some_and(|next| next.is("(") && next.span.start == name.span.end) {
             let end = rest.iter().position(|token| token.is(")"));
             let end = end.ok_or_else(|| name.span.error("this macro's parameters have no closing `)`"))?;
             let words = rest[..end].iter().filter(|token| token.kind == Kind::Word);
