@@ -8,6 +8,9 @@ use crate::legend::{self, Swatch};
 use crate::picture::{self, Moment, Options, Row, rows};
 use crate::{Drawing, Ink, Layer, Part, Rect, Size, font, rect};
 
+/// From this width on, things that are compared stand side by side.
+const ACROSS: f32 = 880.0;
+
 const KEY: [(Swatch, &str); 3] = [
     (Swatch::Solid(Ink::Text), "wanted"),
     (Swatch::Hatched, "moved, not wanted"),
@@ -16,6 +19,8 @@ const KEY: [(Swatch, &str); 3] = [
 
 /// The comparison at this width, as tall as it needs to be.
 pub fn draw(comparison: &Comparison, size: Size) -> Drawing {
+    // A frame that is wider than tall, as a slide is, gets the side-by-side layout however small it is.
+    let size = if size.height.is_some_and(|height| height < size.width) { size.at_least(ACROSS, 0.0) } else { size };
     let width = size.width.max(330.0);
     let lines = comparison.sides.iter().map(|side| format!(" {}: {}", side.name, verdict(&side.focus.trace).sentence));
     let mut drawing = Drawing::new(width, 0.0, comparison.sentence.clone() + &lines.collect::<String>());
@@ -68,7 +73,7 @@ fn counter_line(drawing: &mut Drawing, counter: &Counter, value: &str, room: Rec
 }
 
 fn pair(drawing: &mut Drawing, sides: [&Side; 2], dearest: u64, frame: Rect) -> f32 {
-    let across = frame.w >= 860.0;
+    let across = frame.w >= ACROSS - 1.0;
     let width = if across { (frame.w - 36.0) / 2.0 } else { frame.w };
     let natural = |side: &Side| picture::natural_height(&side.focus, Options::default(), width);
     let sentence = font(15.0, Ink::Text).bold();
@@ -101,7 +106,7 @@ fn pair(drawing: &mut Drawing, sides: [&Side; 2], dearest: u64, frame: Rect) -> 
 }
 
 fn generations(drawing: &mut Drawing, sides: &[Side], dearest: u64, frame: Rect) -> f32 {
-    let across = frame.w >= 900.0;
+    let across = frame.w >= ACROSS - 1.0;
     let key = &KEY[..if sides.iter().any(|side| side.focus.trace.is_banked()) { 0 } else { 3 }];
     let key_height = legend::height(frame.w, key) + 4.0;
     let height = if across { ((frame.h - key_height) / sides.len() as f32).clamp(76.0, 100.0) } else { 158.0 };

@@ -112,7 +112,7 @@ pub fn draw(drawing: &mut Drawing, moment: &Moment, frame: Rect) {
             (_, 0 | 1) => [bank.to_string(), String::new()],
             (_, count) => [format!("{bank}: {count} words"), bank.to_string()],
         };
-        let wordings = if moment.reveal == Reveal::Nothing { &[bank.to_string()][..] } else { &wordings[..] };
+        let wordings = if moment.reveal != Reveal::All { &[bank.to_string()][..] } else { &wordings[..] };
         drawing.text(
             heading,
             (column.centre().0, y + HEADING / 2.0),

@@ -303,7 +303,7 @@ fn done(trace: &Trace) -> Narration {
     let (l2, dram) = (bytes(tally[Count::L2Sectors] * SECTOR), bytes(tally.dram_bytes()));
     let remark = match (trace.path, trace.instruction.op) {
         (Path::Direct, _) => "There is no cache: every transaction goes to DRAM.".into(),
-        (Path::L2, Op::Load) => format!("These loads skip L1. L2 serves {l2} and reads {dram} from DRAM."),
+        (Path::L2, Op::Load) => format!("These loads are not kept in L1. L2 serves {l2} and reads {dram} from DRAM."),
         (path, Op::Load) => match tally[Count::L1HitSectors] {
             0 => format!("The caches start empty, so {l2} come from L2, which reads {dram} from DRAM."),
             hits => format!(
