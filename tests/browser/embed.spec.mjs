@@ -99,6 +99,26 @@ test('Present fills the screen with large type, steps by clicker, and ends on Es
   await expect(page.getByRole('banner')).toBeVisible();
 });
 
+test("a clicker turns a lesson's pages without leaving Present", async ({ page, open }) => {
+  await open('view=lessons&present=1');
+  await page.getByRole('link', { name: 'What is a warp?' }).click();
+  await expect(async () => {
+    await page.keyboard.press('PageDown');
+    expect(page.url()).toContain('page=3');
+  }).toPass();
+  await expect(button(page, 'Leave Present')).toBeVisible();
+  await page.keyboard.press('PageUp');
+  await expect(page).toHaveURL(/page=2/);
+});
+
+test("a kernel's arguments stay live", async ({ page, open }) => {
+  const source = '__global__ void k(float *a, int n) { a[threadIdx.x * n] = 0; }';
+  await open(`source=${encodeURIComponent(source)}&grid=1&block=32&arg.n=1&embed=1&controls=args`);
+  await expect(page.getByRole('status')).toContainText('4 sectors in 1 line');
+  await page.getByRole('textbox', { name: 'n' }).fill('2');
+  await expect(page.getByRole('status')).toContainText('8 sectors in 2 lines');
+});
+
 for (const theme of ['light', 'dark']) {
   test(`axe passes embeds and Present in the ${theme} theme`, async ({ page, open }) => {
     for (const link of [`${EVERYTHING}&embed=1`, 'view=compare&embed=1', 'hide=1&embed=1', 'present=1']) {

@@ -110,7 +110,12 @@ impl Store {
     fn change(&mut self, verb: Verb) -> Option<String> {
         let state = &mut self.state;
         match verb {
-            Verb::Show(link) => (*state, self.notices) = lesson::open(&link),
+            Verb::Show(link) => {
+                // Following a link does not leave the slide.
+                let slide = (state.view.embed, state.view.present);
+                (*state, self.notices) = lesson::open(&link);
+                (state.view.embed, state.view.present) = slide;
+            }
             Verb::Apply(link) => self.notices = state.apply(&link),
             Verb::Set(key, text) => self.notices = state.set(&key, &text).err().into_iter().collect(),
             Verb::Adjust(key, text) => {
