@@ -3,7 +3,7 @@
 use vm::{Action, Code, FIRST_FREE, Map, Operator, Register, Scalar, Step, pointer_to};
 
 use crate::diagnostic::Result;
-use crate::ir::{Fate, Graph, Op, Value};
+use crate::ir::{Fate, Graph, Node, Op, Value};
 use crate::optimise::Live;
 
 /// Where a constant register gets its value.
@@ -35,21 +35,23 @@ pub fn emit(graph: &Graph, live: &Live, sites: &[(u32, u8)]) -> Result<(Code, Ve
     for (number, access) in (0..).zip(&graph.accesses).filter(|(_, access)| access.fate == Fate::Issued) {
         issues[access.at as usize].push(number);
     }
+    let (mut last_before, mut put_off) = (vec![0; graph.nodes.len()], None::<Value>);
+    for access in &graph.accesses {
+        access.before_branch.inspect(|&branch| last_before[branch as usize] = access.node);
+    }
     let mut landed = vec![false; graph.labels as usize];
     for (at, node) in (0..).zip(&graph.nodes) {
         let (used, own) = (live.used[at as usize], &moves[at as usize]);
-        // An access that was moved to a label is issued once the lanes have landed.
-        if let Op::Land(label) = node.op
-            && landed[label as usize]
-        {
-            emitter.step(Action::Land { label, idle: 0 }, at, [0; 3], at);
-        }
         issues[at as usize].iter().for_each(|&number: &u32| emitter.issue(number, sites[number as usize]));
+        if let Some(branch) = put_off.take_if(|branch| last_before[*branch as usize] == at) {
+            emitter.branch(branch, &moves[branch as usize]);
+        }
         let action = match node.op {
             Op::Access(number) => {
                 emitter.contents(number, used, live.writes[at as usize]);
                 continue;
             }
+            Op::Land(label) if landed[label as usize] => Action::Land { label, idle: 0 },
             _ if !used || node.op.is_given() && !matches!(node.op, Op::Frame(_)) => continue,
             Op::Compute(operator) => Action::Compute(operator, node.scalar),
             Op::Copy => Action::Copy,
@@ -59,8 +61,11 @@ pub fn emit(graph: &Graph, live: &Live, sites: &[(u32, u8)]) -> Result<(Code, Ve
             Op::Output => Action::Output,
             Op::Branch(label) => {
                 landed[label as usize] = true;
-                emitter.step(Action::Branch { label, copies: own.len() as u32, idle: 0 }, at, node.args, at);
-                emitter.copies(own, at);
+                if last_before[at as usize] > at {
+                    put_off = Some(at)
+                } else {
+                    emitter.branch(at, own)
+                }
                 continue;
             }
             Op::Enter(number) | Op::Repeat(number) => {
@@ -113,6 +118,13 @@ impl Emitter<'_> {
     fn step(&mut self, action: Action, to: Value, from: [Value; 3], place: Value) {
         let from = from.map(|value| self.operand(value));
         self.code.steps.push(Step { action, to, from, place });
+    }
+
+    fn branch(&mut self, at: Value, moves: &[(Value, Value)]) {
+        if let Node { op: Op::Branch(label), args, .. } = *self.graph.node(at) {
+            self.step(Action::Branch { label, copies: moves.len() as u32, idle: 0 }, at, args, at);
+            self.copies(moves, at);
+        }
     }
 
     fn copies(&mut self, moves: &[(Value, Value)], place: Value) {

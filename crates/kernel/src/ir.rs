@@ -118,8 +118,10 @@ pub enum Fate {
 #[derive(Clone, Copy)]
 pub struct Access {
     pub node: Value,
-    /// The node at which it is issued, which the optimiser may move.
+    /// The node just before which it is issued, which the optimiser may move.
     pub at: Value,
+    /// A branch before it that is put off until it has been issued, so that the lanes of both sides take part.
+    pub before_branch: Option<Value>,
     pub op: model::Op,
     pub space: Space,
     pub cache: CacheMode,

@@ -144,7 +144,10 @@ fn assumptions(
             &[],
         ),
         (Some(_), false) => note("Stored once for the whole loop: nothing in the loop may alias it.", &[]),
-        _ if first.at != first.node => note("Moved to where its value is used, or to where the branches meet.", &[]),
+        _ if first.at != first.node => {
+            note("Moved into the branch that uses its value, so only those lanes load.", &[])
+        }
+        _ if first.before_branch.is_some() => note("Moved before the branch, since both sides begin with it.", &[]),
         _ => {}
     }
     if first.cache == CacheMode::ReadOnly && array.restrict {

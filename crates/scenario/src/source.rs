@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use kernel::{Example, KernelInfo, Program, Run, Source, Target};
-use model::{ARRAY_SPAN, CacheMode, Capability, Instruction, Place, Request, Shape};
+use model::{ARRAY_SPAN, CacheMode, Capability, Instruction, Place, Request, Shape, each_lane};
 
 use crate::access::check_shape;
 use crate::focus::inside;
@@ -140,7 +140,8 @@ impl Kernel {
                 if issued.site as usize == site && seen > skip {
                     visits.extend((issued.part == 0).then(|| (Place { block, warp: issued.warp }, Vec::new())));
                     // A kernel's arrays lie far apart; the picture counts from the start of this one.
-                    let addresses = request.addresses.map(|address| address % ARRAY_SPAN);
+                    let lowest = each_lane(request.active).map(|lane| request.addresses[lane]).min().unwrap_or(0);
+                    let addresses = request.addresses.map(|address| address.wrapping_sub(lowest - lowest % ARRAY_SPAN));
                     visits.last_mut().into_iter().for_each(|visit| visit.1.push(Request { addresses, ..*request }));
                 }
             })?;

@@ -160,6 +160,7 @@ impl Lowerer<'_> {
         self.graph.accesses.push(Access {
             node: value,
             at: value,
+            before_branch: None,
             op,
             space,
             cache: place.cache,

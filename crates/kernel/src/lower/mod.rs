@@ -155,7 +155,14 @@ impl<'a> Lowerer<'a> {
                 .span
                 .over("with its calls inlined, this is nested more than {} deep", MAX_INLINED_NESTING));
         }
-        if self.work > MAX_COMPILE_WORK || self.graph.nodes.len() > MAX_OPERATIONS {
+        if self.work > MAX_COMPILE_WORK {
+            let error = self.span.over(
+                "the kernel is too large: the limit is {} million steps to compile it",
+                MAX_COMPILE_WORK / 1_000_000,
+            );
+            return Err(error.hinted("put `#pragma unroll 1` before the longest loops"));
+        }
+        if self.graph.nodes.len() > MAX_OPERATIONS {
             let error = self
                 .span
                 .over("the kernel is too large: the limit is {} operations once inlined and unrolled", MAX_OPERATIONS);

@@ -12,6 +12,12 @@ pub fn common(a: Scalar, b: Scalar) -> Scalar {
     a.max(b).max(Scalar::I32)
 }
 
+/// What one arm of `?:` comes to. If both are places in one memory space, the lanes choose an address and load once.
+struct Arm {
+    ty: Type,
+    in_memory: Option<model::Space>,
+}
+
 impl Lowerer<'_> {
     pub(super) fn chain(&mut self, first: &Expr, rest: &[(Binary, Expr)]) -> Result<Operand> {
         let mut left = self.expression(first)?;
@@ -81,38 +87,65 @@ impl Lowerer<'_> {
             let ty = joint(taken.ty(), &other);
             return self.converted(taken, &ty).map(|value| Operand::Value(value, ty));
         }
-        // The result's type is known only once both arms are lowered, so it is guessed, and guessed again if need be.
+        // What the result holds is known only once both arms are lowered, so it is guessed, and guessed again if need be.
         let (otherwise, end) = (self.label(), self.label());
         let (mark, scope) = (self.mark(), self.scope());
-        let mut guess: Type = Scalar::I32.into();
+        let mut guess = Arm { ty: Scalar::I32.into(), in_memory: None };
         loop {
-            let result = if matches!(guess.kind, Kind::Void) { None } else { Some(self.variable("", guess.clone())?) };
+            let held = if guess.in_memory.is_some() { guess.ty.clone().pointer() } else { guess.ty.clone() };
+            let result = if matches!(held.kind, Kind::Void) { None } else { Some(self.variable("", held)?) };
             self.branch_unless(condition, otherwise);
-            let first = self.arm(yes, result.as_ref())?;
+            let first = self.arm(yes, result.as_ref(), guess.in_memory.is_some())?;
             self.jump(end);
             self.land(otherwise)?;
-            let ty = joint(&first, &self.arm(no, result.as_ref())?);
-            if ty.name() == guess.name() {
+            let second = self.arm(no, result.as_ref(), guess.in_memory.is_some())?;
+            let alike = first.in_memory == second.in_memory && first.ty.name() == second.ty.name();
+            let both = Arm { ty: joint(&first.ty, &second.ty), in_memory: first.in_memory.filter(|_| alike) };
+            if (both.ty.name(), both.in_memory) == (guess.ty.name(), guess.in_memory) {
                 self.land(end)?;
-                return result
-                    .map_or(Ok(Operand::nothing()), |place| self.decayed(Operand::Place(Place { ty, ..place })));
+                let Some(result) = result else { return Ok(Operand::nothing()) };
+                return match both.in_memory {
+                    Some(_) => self
+                        .rvalue(Operand::Place(result))
+                        .and_then(|pointer| self.dereference(pointer))
+                        .map(Operand::Place),
+                    None => self.decayed(Operand::Place(Place { ty: both.ty, ..result })),
+                };
             }
             self.close(scope);
             self.go_back(&mark);
-            guess = ty;
+            guess = both;
         }
     }
 
-    /// Lowers one arm of `?:` into the result, if that can hold it, and gives the arm's own type.
-    fn arm(&mut self, expr: &Expr, result: Option<&Place>) -> Result<Type> {
+    /// Lowers one arm of `?:` into the result, if that can hold it: its value, or `by_address` where it is.
+    fn arm(&mut self, expr: &Expr, result: Option<&Place>, by_address: bool) -> Result<Arm> {
         let scope = self.scope();
-        let operand = self.expression(expr)?;
-        let operand = if matches!(operand.ty().kind, Kind::Void) { operand } else { self.decayed(operand)? };
-        let ty = operand.ty().clone();
-        let fits = |place: &&Place| place.ty.scalar().and(ty.scalar()).is_some() || place.ty.name() == ty.name();
-        result.filter(fits).map_or(Ok(()), |place| self.assign(place, operand))?;
+        let mut operand = self.expression(expr)?;
+        let mut in_memory = None;
+        if let Operand::Place(place) = &operand
+            && place.ty.pointee().is_none()
+        {
+            let arrays = self.graph.node(place.address).arrays;
+            in_memory = self.graph.arrays.get(arrays.trailing_zeros() as usize).map(|array| array.space);
+        }
+        let mut ty = operand.ty().clone();
+        match &operand {
+            Operand::Place(place) if by_address && in_memory.is_some() => {
+                operand = Operand::Value(place.address, ty.clone().pointer())
+            }
+            _ if matches!(ty.kind, Kind::Void) => {}
+            _ => {
+                operand = self.decayed(operand)?;
+                ty = operand.ty().clone();
+            }
+        }
+        let fits = |place: &&Place| {
+            place.ty.scalar().and(operand.ty().scalar()).is_some() || place.ty.name() == operand.ty().name()
+        };
+        result.filter(fits).map_or(Ok(()), |place| self.assign(place, operand.clone()))?;
         self.close(scope);
-        Ok(ty)
+        Ok(Arm { ty, in_memory })
     }
 
     pub(super) fn binary(&mut self, operator: Operator, left: Operand, right: Operand) -> Result<Operand> {

@@ -1,5 +1,6 @@
 //! What a compiler does once it has seen the whole kernel: dropping what is unused, and merging what is adjacent.
 
+mod branches;
 mod liveness;
 mod merge;
 
@@ -44,4 +45,6 @@ pub fn optimise(graph: &mut Graph, target: Target) {
         }
     }
     merge::merge(graph, target);
+    branches::hoist(graph);
+    branches::sink(graph, &live);
 }
