@@ -103,7 +103,7 @@ pub fn svg(drawing: &Drawing, palette: Palette, medium: Medium) -> String {
     if medium == Medium::File {
         let _ = write!(
             w.out,
-            r#" width="{width}" height="{height}" role="img"><title>{}</title>"#,
+            r#" width="{width}" height="{height}" style="font-variant-ligatures:no-contextual" role="img"><title>{}</title>"#,
             escape(&drawing.description)
         );
         let _ = write!(w.out, r##"<rect width="{width}" height="{height}" fill="#{:06x}"/>"##, palette.rgb(Ink::Paper));

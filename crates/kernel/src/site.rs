@@ -147,7 +147,9 @@ fn assumptions(
         _ if first.at != first.node => {
             note("Moved into the branch that uses its value, so only those lanes load.", &[])
         }
-        _ if first.before_branch.is_some() => note("Moved before the branch, since both sides begin with it.", &[]),
+        _ if first.before_branch.is_some() => {
+            note("Issued once for both sides of the branch, which use the same address.", &[])
+        }
         _ => {}
     }
     if first.cache == CacheMode::ReadOnly && array.restrict {

@@ -57,9 +57,21 @@ fn published_readings() {
 
 #[test]
 fn whole_kernels_on_an_h100() {
-    // docs/kernels.md explains the one that differs.
-    let found = disagreements("h100-kernels.jsonl", 36);
-    assert!(found.iter().all(|line| line.starts_with("sum_into_memory:")), "{found:#?}");
+    let files = [("h100-kernels.jsonl", 36), ("h100-more-kernels.jsonl", 40)];
+    let found: Vec<String> = files.into_iter().flat_map(|(file, count)| disagreements(file, count)).collect();
+    // docs/kernels.md explains each.
+    let differing = [
+        "sum_into_memory: l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum Some(248.0), not 256",
+        "sum_into_memory: l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum Some(992.0), not 1024",
+        "sum_into_memory: l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_hit.sum Some(0.0), not 32",
+        "MatMulKernel: l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum Some(2350.0), not 2000",
+        "softmax_rows: l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum Some(3375.0), not 3399",
+        "softmax_rows: l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum Some(1125.0), not 1133",
+        "bfs_level: l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum Some(618.0), not 634",
+        "bfs_level: l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_hit.sum Some(445.0), not 461",
+        "floyd_step: l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_hit.sum Some(662.0), not 602",
+    ];
+    assert_eq!(found, differing);
 }
 
 #[test]

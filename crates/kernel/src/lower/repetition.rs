@@ -3,6 +3,7 @@
 use vm::Scalar;
 
 use super::flow::Scoped;
+use super::memory::Held;
 use super::{Binding, Lowerer, Mode};
 use crate::diagnostic::Result;
 use crate::ir::{Fate, Move, Op, Value};
@@ -99,6 +100,7 @@ impl Lowerer<'_> {
     fn keep_rolled(&mut self, own: &Loop, lesson: usize, exit: u32) -> Result<()> {
         let number = self.graph.loops;
         self.graph.loops += 1;
+        let at_entry = self.state.held.clone();
         loop {
             let (mark, before) = (self.mark(), self.state.clone());
             let (first_access, first_move, scoped) =
@@ -133,7 +135,7 @@ impl Lowerer<'_> {
                 continue;
             }
             if repeats {
-                self.issue_once(number, enter, first_access, scoped);
+                self.issue_once(number, enter, first_access, scoped, &at_entry);
                 // A variable may take another's value from the turn before, as in a swap.
                 let values = changes.iter().map(|change| self.state.slots[change.0]).collect::<Vec<_>>();
                 let is_head = |value: Value| (enter + 1..=enter + changes.len() as Value).contains(&value);
@@ -198,7 +200,7 @@ impl Lowerer<'_> {
     }
 
     /// Marks the accesses that the compiler moves out of the loop. Each must be made on every turn, at one address.
-    fn issue_once(&mut self, number: u32, enter: Value, first_access: usize, scoped: usize) {
+    fn issue_once(&mut self, number: u32, enter: Value, first_access: usize, scoped: usize, at_entry: &[Held]) {
         let end = self.graph.nodes.len() as Value;
         for at in scoped..self.scoped.len() {
             let Scoped::Access(own) = self.scoped[at] else { continue };
@@ -224,7 +226,14 @@ impl Lowerer<'_> {
                 }
                 _ => false,
             };
-            self.graph.accesses[own as usize].once = once.then_some(number);
+            // Not even the first turn loads what was stored just before the loop.
+            let stored = |held: &&Held| {
+                held.extent.same(&access.extent) && self.graph.accesses[held.from as usize].op == model::Op::Store
+            };
+            match at_entry.iter().find(stored).filter(|_| once && access.op == model::Op::Load) {
+                Some(held) => self.graph.accesses[own as usize].fate = Fate::Reused(held.from),
+                None => self.graph.accesses[own as usize].once = once.then_some(number),
+            }
         }
     }
 }

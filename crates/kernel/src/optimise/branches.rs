@@ -1,4 +1,4 @@
-//! Loads that move into a branch or out of one. Stores stay where they are.
+//! Accesses that move into a branch or out of one.
 
 use super::Live;
 use crate::ir::{Access, Fate, Graph, Op, Value};
@@ -30,36 +30,45 @@ impl Labels {
     }
 }
 
-fn is_plain_load(access: &Access) -> bool {
-    access.fate == Fate::Issued && access.op == model::Op::Load && !access.volatile && access.once.is_none()
+fn is_plain(access: &Access) -> bool {
+    access.fate == Fate::Issued && access.update.is_none() && !access.volatile && access.once.is_none()
 }
 
-/// The loads that come first after a node, with nothing but harmless arithmetic and other loads before them.
-fn leading_loads(graph: &Graph, after: usize) -> impl Iterator<Item = usize> {
-    let harmless = |node: &&crate::ir::Node| match node.op {
-        Op::Access(number) => graph.accesses[number as usize].op == model::Op::Load,
-        Op::Compute(operator) => {
-            !operator.divides(node.scalar) || graph.constant(node.args[1]).is_some_and(|by| by != 0)
+/// The loads that come first after a node, with only harmless arithmetic between, and a store that then ends the arm.
+fn leading(graph: &Graph, after: usize) -> Vec<usize> {
+    let (mut found, mut store) = (Vec::new(), None);
+    for node in graph.nodes[after + 1..].iter().take(REACH) {
+        match node.op {
+            Op::Access(number) if store.is_none() => match graph.accesses[number as usize] {
+                Access { op: model::Op::Load, fate, .. } => {
+                    found.extend((fate == Fate::Issued).then_some(number as usize))
+                }
+                _ => store = Some(number as usize),
+            },
+            Op::Compute(operator)
+                if !operator.divides(node.scalar) || graph.constant(node.args[1]).is_some_and(|by| by != 0) => {}
+            Op::Opaque | Op::Phi(..) => {}
+            other if other.is_given() => {}
+            other => {
+                found.extend(store.filter(|_| matches!(other, Op::Branch(_)) && node.args[0] == 0));
+                break;
+            }
         }
-        other => other.is_given() || matches!(other, Op::Opaque | Op::Phi(..)),
-    };
-    let nodes = graph.nodes[after + 1..].iter().take(REACH).take_while(harmless);
-    nodes
-        .filter_map(|node| if let Op::Access(number) = node.op { Some(number as usize) } else { None })
-        .filter(|&number| graph.accesses[number].fate == Fate::Issued)
+    }
+    found
 }
 
-/// The same loads at the start of both sides of a branch are made once, before it.
+/// The same loads at the start of both sides of a branch are made once, and so is a store that is all there is besides.
 pub fn hoist(graph: &mut Graph) {
     let labels = Labels::of(graph);
     for (label, &(branch, ways)) in labels.ways.iter().enumerate() {
         if ways != 1 || graph.constant(graph.nodes[branch].args[0]).is_some() {
             continue;
         }
-        let pairs = leading_loads(graph, branch).zip(leading_loads(graph, labels.landing[label]));
+        let pairs = leading(graph, branch).into_iter().zip(leading(graph, labels.landing[label]));
         let same = |&(a, b): &(usize, usize)| {
             let (a, b) = (&graph.accesses[a], &graph.accesses[b]);
-            is_plain_load(a) && is_plain_load(b) && a.extent.same(&b.extent) && a.word == b.word
+            is_plain(a) && is_plain(b) && (a.op, a.word) == (b.op, b.word) && a.extent.same(&b.extent)
         };
         for (first, second) in pairs.take_while(same).collect::<Vec<_>>() {
             graph.accesses[second].fate = Fate::Merged(first as u32);
@@ -68,7 +77,7 @@ pub fn hoist(graph: &mut Graph) {
     }
 }
 
-/// For each value, the first and last node at which it, or arithmetic on it, has an effect.
+/// For each value, the first and last node that uses it.
 fn uses(graph: &Graph, live: &Live) -> Vec<(usize, usize)> {
     let mut uses = vec![(usize::MAX, 0); graph.nodes.len()];
     let widen = |uses: &mut [(usize, usize)], value: Value, (first, last): (usize, usize)| {
@@ -78,9 +87,8 @@ fn uses(graph: &Graph, live: &Live) -> Vec<(usize, usize)> {
     for way in graph.moves.iter().filter(|way| live.used[way.phi as usize]) {
         widen(&mut uses, way.value, (way.at as usize, way.at as usize));
     }
-    for (at, node) in graph.nodes.iter().enumerate().rev().filter(|(at, _)| live.runs[*at]) {
-        let span = if matches!(node.op, Op::Compute(_) | Op::Opaque) { uses[at] } else { (at, at) };
-        node.args.iter().for_each(|&arg| widen(&mut uses, arg, span));
+    for (at, node) in graph.nodes.iter().enumerate().filter(|(at, _)| live.runs[*at]) {
+        node.args.iter().for_each(|&arg| widen(&mut uses, arg, (at, at)));
     }
     for access in &graph.accesses {
         if let Fate::Merged(into) = access.fate {
@@ -97,7 +105,12 @@ pub fn sink(graph: &mut Graph, live: &Live) {
     for number in 0..graph.accesses.len() {
         let load = graph.accesses[number];
         let (first, last) = uses[load.node as usize];
-        if !is_plain_load(&load) || load.before_branch.is_some() || last == 0 || last - load.node as usize > 4 * REACH {
+        if !is_plain(&load)
+            || load.op != model::Op::Load
+            || load.before_branch.is_some()
+            || last == 0
+            || last - load.node as usize > 4 * REACH
+        {
             continue;
         }
         // Whether lanes can get to a use without passing this node.

@@ -139,3 +139,19 @@ fn pasted_text_reads_as_clean_text() {
         assert_eq!(trace(&pasted), trace(clean), "{pasted:?}");
     }
 }
+
+#[test]
+fn accesses_move_across_branches_as_nvcc_moves_them() {
+    issues("int x = a[t]; if (t > 40) out[t] = x;", "");
+    issues("int x = a[t] * 2; if (t > 40) out[t] = x;", "L4");
+    issues("if (t & 1) out[t] = a[t] * 2; else out[t + 32] = a[t] + 1;", "L4 S4 S4");
+    issues("out[t] = t & 1 ? a[t] : a[t + 32];", "L4 S4");
+    issues("if (t & 1) out[t] = 1; else out[t] = 2;", "S4");
+    issues("if (t & 1) out[t] = a[t]; else out[t] = 0;", "L4 S4 S4");
+    check("", "(t & 1 ? out[t] : out[t + 8]) = 0;", "[8, 1, 10, 3]");
+    check(
+        "",
+        "__shared__ int s[32]; if (t & 1) s[t] = 5; else s[t] = t; __syncthreads(); out[s[t]] = 0;",
+        "[0, 5, 2, 5]",
+    );
+}

@@ -1,7 +1,6 @@
 //! Tests as input text and expected text.
 
 mod fuzz;
-mod h100;
 mod language;
 mod limits;
 
