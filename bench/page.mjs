@@ -1,11 +1,10 @@
 // Times the built site and the single file in headless Chromium.
 import { pathToFileURL } from 'node:url';
-import { chromium } from '../tests/node_modules/@playwright/test/index.mjs';
 import { DIST, serve } from '../tests/browser/server.mjs';
-import { launchOptions } from '../tests/playwright.config.mjs';
+import { chromium, launchOptions } from '../tests/playwright.config.mjs';
 import { median, repeat, row, source, table } from './common.mjs';
 
-/** @typedef {import('../tests/node_modules/@playwright/test/index.mjs').Page} Page */
+/** @typedef {import('../tests/playwright.config.mjs').Page} Page */
 
 const SECONDS = 2;
 const kernel = (/** @type {string} */ text) => `view=kernel&source=${encodeURIComponent(text)}`;

@@ -2,6 +2,10 @@ import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { defineConfig } from '@playwright/test';
 
+// The benchmarks drive the same browser.
+export { chromium } from '@playwright/test';
+/** @typedef {import('@playwright/test').Page} Page */
+
 /** @param {string} file */
 function runnable(file) {
   try {

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use figure::Palette;
-use scenario::{Flow, Focus, Problem, Scenario, Stage, View};
+use scenario::{Problem, Scenario, Scene, View};
 use yew::prelude::*;
 
 use crate::hooks::Launch;
@@ -38,18 +38,10 @@ impl<T> Deref for Shared<T> {
     }
 }
 
-/// The latest scenario that could be run, and its warp.
-pub struct Shown {
-    pub scenario: Scenario,
-    pub focus: Focus,
-    /// Its first warps' way through the caches, when that is the picture.
-    pub flow: Option<Flow>,
-}
-
 pub struct Context {
     pub store: UseReducerHandle<Store>,
-    /// Stays as it was while the scenario has a `problem`.
-    pub shown: Option<Shared<Shown>>,
+    /// The latest scenario that could be run. It stays as it was while the scenario has a `problem`.
+    pub shown: Option<Shared<Scene>>,
     pub problem: Option<Problem>,
     pub launch: Launch,
     pub palette: Palette,
@@ -102,13 +94,7 @@ impl Context {
 
     /// How many steps the picture has, and which is on show.
     pub fn steps(&self) -> (usize, usize) {
-        let view = self.view();
-        let count = match self.shown.as_deref() {
-            Some(Shown { flow: Some(flow), .. }) if view.stage == Stage::Caches => flow.warps.len() + 1,
-            Some(shown) => shown.focus.steps(view.half).len(),
-            None => 1,
-        };
-        (count, view.step.unwrap_or(usize::MAX).min(count - 1))
+        self.shown.as_ref().map_or((1, 0), |shown| shown.steps(self.view()))
     }
 
     /// Shows a step. The last is the finished picture, which the link leaves unsaid.

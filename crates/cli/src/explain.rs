@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use model::{Counter, Formula};
 use scenario::words::{self, counted, reading};
-use scenario::{Findings, Focus, Job, Report, Scenario, Selection, dimensions, launch_grade, speeds};
+use scenario::{Findings, Focus, Job, Report, Scenario, dimensions, launch_grade, speeds};
 
 use crate::failure::{Failure, printable};
 use crate::input;
@@ -32,8 +32,7 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let scenario = &state.scenario;
     let failed = |problem| Failure::in_scenario(&problem, scenario);
     let report = Job::run(scenario).map_err(failed)?;
-    let selection = Selection { site: state.view.selection.site.or(report.worst_site()), ..state.view.selection };
-    let focus = Focus::of(scenario, selection).map_err(failed)?;
+    let focus = Focus::of(scenario, state.view.subject(Some(&report)).0).map_err(failed)?;
 
     let mut out = io::BufWriter::new(io::stdout().lock());
     match scenario.source {

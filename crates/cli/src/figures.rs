@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use figure::Palette;
 use figure::sheet::{Subject, sheets};
-use figure::{Medium, Palette};
 use scenario::{Choice, Job, Report, Stage, State, Theme};
 
 use crate::failure::Failure;
@@ -85,7 +85,7 @@ pub fn launch(state: &State) -> Result<Option<Report>, Failure> {
 fn write(subject: Subject, state: &State, report: Option<&Report>, path: &Path, numbered: bool) -> Result<(), Failure> {
     let palette = if state.view.theme == Theme::Dark { Palette::Dark } else { Palette::Light };
     let drawings = sheets(subject, state, report).map_err(|problem| Failure::in_scenario(&problem, &state.scenario))?;
-    let pages: Vec<String> = drawings.iter().map(|drawing| figure::svg(drawing, palette, Medium::File)).collect();
+    let pages: Vec<String> = drawings.iter().map(|drawing| figure::svg(drawing, palette)).collect();
     let extension = path.extension().unwrap_or_default().to_string_lossy();
     let kind = extension.to_ascii_lowercase();
     let converter = Converter::new();

@@ -70,7 +70,7 @@ fn failed(reason: impl std::fmt::Display) -> Failure {
 
 #[cfg(test)]
 mod tests {
-    use figure::{Drawing, Ink, Medium, Palette, font};
+    use figure::{Drawing, Ink, Palette, font};
 
     use super::*;
 
@@ -81,9 +81,7 @@ mod tests {
         for font in [plain, plain.bold(), plain.mono()] {
             let mut drawing = Drawing::new(900.0, 40.0, String::new());
             drawing.text(font, (0.0, 20.0), words);
-            let Ok(tree) = converter.read(&figure::svg(&drawing, Palette::Light, Medium::File)) else {
-                panic!("unreadable")
-            };
+            let Ok(tree) = converter.read(&figure::svg(&drawing, Palette::Light)) else { panic!("unreadable") };
             let drawn = tree.root().children().last().unwrap().bounding_box().width() / font.width(words);
             assert!((0.8..1.05).contains(&drawn), "{font:?} takes {drawn} of its room");
         }

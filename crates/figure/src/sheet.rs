@@ -2,7 +2,7 @@
 
 use model::{Count, Grade};
 use scenario::words::{self, Narration, Verdict, number};
-use scenario::{Choice, Comparison, Flow, Focus, Page, Problem, Report, Selection, Stage, State, Sweep};
+use scenario::{Choice, Comparison, Page, Problem, Report, Scene, State, Sweep};
 
 use crate::picture::{self, Options, Reveal};
 use crate::{Drawing, Ink, Layer, Rect, chart, comparison, flow, font, rect};
@@ -45,12 +45,10 @@ impl Subject {
 
 /// The sheets of a subject: one, or one for each step. `report` is the scenario's launch, if it has one.
 pub fn sheets(subject: Subject, state: &State, report: Option<&Report>) -> Result<Vec<Drawing>, Problem> {
-    let (scenario, view) = (&state.scenario, &state.view);
-    let site = view.selection.site.or_else(|| report?.worst_site());
-    let focus = Focus::of(scenario, Selection { site, ..view.selection })?;
-    let source = Source { state, report, code: scenario.statement(focus.sample.selection.site), focus };
+    let scene = Scene::of(&state.scenario, state.view.subject(report))?;
+    let source = Source { state, report, code: state.scenario.statement(scene.focus.sample.selection.site), scene };
     Ok(match subject {
-        Subject::Picture | Subject::Steps => source.pictures(subject == Subject::Steps)?,
+        Subject::Picture | Subject::Steps => source.pictures(subject == Subject::Steps),
         Subject::Chart => vec![source.chart()?],
         Subject::Comparison => vec![source.comparison()?],
         Subject::Worksheet | Subject::Key => vec![source.worksheet(subject == Subject::Key)],
@@ -97,7 +95,7 @@ impl Sheet {
 struct Source<'a> {
     state: &'a State,
     report: Option<&'a Report>,
-    focus: Focus,
+    scene: Scene,
     code: String,
 }
 
@@ -105,7 +103,7 @@ impl Source<'_> {
     /// The GPU and the access, and which warp it is if there are several.
     fn caption(&self, one_warp: bool) -> String {
         let (sample, mut caption) =
-            (&self.focus.sample, format!("{} · {}", self.state.scenario.gpu.title(), self.code));
+            (&self.scene.focus.sample, format!("{} · {}", self.state.scenario.gpu.title(), self.code));
         if one_warp && sample.shape.warps() > 1 {
             let (place, block) = (sample.selection.place, scenario::dimensions(sample.shape.block, "×"));
             caption += &format!(" · warp {} of block {}, which has {block} threads", place.warp, place.block);
@@ -113,42 +111,29 @@ impl Source<'_> {
         caption
     }
 
-    fn pictures(&self, every_step: bool) -> Result<Vec<Drawing>, Problem> {
-        let (view, focus) = (&self.state.view, &self.focus);
-        let caches = view.stage == Stage::Caches && !focus.trace.is_banked() && !view.hide;
-        let flow = caches.then(|| Flow::of(&self.state.scenario, &focus.sample)).transpose()?;
-        let launch = self.report.map(|report| report.traffic(focus.sample.selection.site)).unwrap_or_default();
-        let mut verdict = flow.as_ref().map_or_else(|| words::verdict(&focus.trace), |flow| flow.verdict(&launch));
-        if caches && self.report.is_some_and(|report| !report.exact) {
-            verdict.ideal += "; an estimate from part of the launch";
-        }
-        let Verdict { sentence, score, ideal, grade } = verdict;
-        let count = flow.as_ref().map_or_else(|| focus.steps(view.half).len(), |flow| flow.warps.len() + 1);
-        let current = view.step.unwrap_or(usize::MAX).min(count - 1);
+    fn pictures(&self, every_step: bool) -> Vec<Drawing> {
+        let (view, Scene { focus, flow, .. }) = (&self.state.view, &self.scene);
+        let Verdict { sentence, score, ideal, grade } = self.scene.verdict(self.report);
+        let (count, current) = self.scene.steps(view);
         let hidden = view.hide && !every_step;
 
         let draw = |step: usize| {
             let mut sheet = Sheet::new(
                 WIDTH,
                 if hidden { "What will this access cost?" } else { &sentence },
-                &self.caption(!caches),
+                &self.caption(flow.is_none()),
             );
             if !hidden && !score.is_empty() {
                 sheet.write(font(15.0, Ink::Text).bold(), &format!("{score}; {ideal}"));
             }
-            let Narration { sentence, remark } = match &flow {
-                Some(flow) => {
-                    let frame = sheet.frame(380.0);
-                    flow::draw_in(&mut sheet.drawing, flow, &launch, step, frame, false);
-                    flow.narrate(step, &launch)
-                }
-                None => {
-                    let reveal = if hidden { Reveal::Words } else { Reveal::All };
-                    let options = Options { step: focus.step(view.half, Some(step)), half: view.half, reveal };
-                    self.picture(&mut sheet, options);
-                    words::narrate(&focus.trace, options.step)
-                }
-            };
+            if let Some(flow) = flow {
+                let frame = sheet.frame(380.0);
+                flow::draw_in(&mut sheet.drawing, flow, &self.scene.traffic(self.report), step, frame, false);
+            } else {
+                let reveal = if hidden { Reveal::Words } else { Reveal::All };
+                self.picture(&mut sheet, Options { step: focus.step(view.half, Some(step)), half: view.half, reveal });
+            }
+            let Narration { sentence, remark } = self.scene.narrate(view.half, step, self.report);
             if !hidden {
                 sheet.write(font(17.0, Ink::Text), &format!("Step {} of {count}. {sentence}", step + 1));
                 sheet.write(font(14.0, Ink::Muted), &remark);
@@ -158,19 +143,19 @@ impl Source<'_> {
         let sheets: Vec<Sheet> = (if every_step { 0..count } else { current..current + 1 }).map(draw).collect();
         // One size for all, so that the picture keeps still from slide to slide.
         let y = sheets.iter().fold(0.0, |y, sheet| sheet.y.max(y));
-        Ok(sheets.into_iter().map(|sheet| Sheet { y, ..sheet }.finish((!hidden).then_some(grade))).collect())
+        sheets.into_iter().map(|sheet| Sheet { y, ..sheet }.finish((!hidden).then_some(grade))).collect()
     }
 
     fn picture(&self, sheet: &mut Sheet, options: Options) {
         let finished = Options { half: options.half, ..Options::default() };
-        let frame = sheet.frame(picture::natural_height(&self.focus, finished, sheet.room()));
-        picture::draw_in(&mut sheet.drawing, &self.focus, options, frame);
-        sheet.drawing.description.extend([&picture::describe(&self.focus, options), " "]);
+        let frame = sheet.frame(picture::natural_height(&self.scene.focus, finished, sheet.room()));
+        picture::draw_in(&mut sheet.drawing, &self.scene.focus, options, frame);
+        sheet.drawing.description.extend([&picture::describe(&self.scene.focus, options), " "]);
     }
 
     fn chart(&self) -> Result<Drawing, Problem> {
         let scenario = &self.state.scenario;
-        let sweep = Sweep::of(scenario, self.focus.sample.selection, &self.state.view.chart)?;
+        let sweep = Sweep::of(scenario, self.scene.focus.sample.selection, &self.state.view.chart)?;
         let mut sheet = Sheet::new(WIDTH, &sweep.title, &self.caption(true));
         let frame = sheet.frame(400.0);
         chart::draw_in(&mut sheet.drawing, &sweep, frame);
@@ -182,7 +167,7 @@ impl Source<'_> {
 
     fn comparison(&self) -> Result<Drawing, Problem> {
         let mut state = self.state.clone();
-        state.view.selection = self.focus.sample.selection;
+        state.view.selection = self.scene.focus.sample.selection;
         let compared = Comparison::of(&state)?;
         let caption = match &state.versus {
             Some(versus) => {
@@ -202,7 +187,7 @@ impl Source<'_> {
     }
 
     fn worksheet(&self, answered: bool) -> Drawing {
-        let (trace, scenario) = (&self.focus.trace, &self.state.scenario);
+        let (trace, scenario) = (&self.scene.focus.trace, &self.state.scenario);
         let title = if answered { "Answer key" } else { "Worksheet" };
         let mut sheet = Sheet::new(PAPER_WIDTH, &format!("{title}: what does this access cost?"), &self.caption(true));
         let plain = font(14.0, Ink::Text);
@@ -211,7 +196,7 @@ impl Source<'_> {
             // The code alone does not say where the lanes go.
             sheet.write(
                 font(12.0, Ink::Text),
-                &picture::describe(&self.focus, Options { reveal: Reveal::Words, ..Options::default() }),
+                &picture::describe(&self.scene.focus, Options { reveal: Reveal::Words, ..Options::default() }),
             );
         }
         let task = match trace.is_banked() {

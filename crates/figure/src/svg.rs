@@ -1,20 +1,25 @@
-//! Writing a drawing as SVG. All text passes through [`escape`] here, and nowhere else.
+//! A drawing as SVG elements: for the page to keep up to date, or written out as a file.
 
-use std::fmt::Write;
+use std::borrow::Cow;
 
 use crate::geometry::push_length;
-use crate::{Drawing, Font, Ink, Layer, Motion, Palette};
+use crate::{Drawing, Ink, Label, Layer, Motion, Palette, Shape};
 
-pub const SANS: &str = "Inter,system-ui,'Segoe UI',Roboto,Helvetica,Arial,'Liberation Sans',sans-serif";
-pub const MONO: &str = "ui-monospace,Menlo,Consolas,'DejaVu Sans Mono','Liberation Mono',monospace";
+const SANS: &str = "Inter,system-ui,'Segoe UI',Roboto,Helvetica,Arial,'Liberation Sans',sans-serif";
+const MONO: &str = "ui-monospace,Menlo,Consolas,'DejaVu Sans Mono','Liberation Mono',monospace";
 
-/// Where an SVG is going.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Medium {
-    /// Inside the page, whose style sheet plays its motions and which describes it to screen readers.
-    Page,
-    /// A file of its own: still, on paper, and titled.
-    File,
+/// The attributes of a `path` and of a `text`. Those from `class` on carry motion, which only the page plays.
+const PATH: [&str; 9] = ["d", "fill", "stroke", "stroke-width", "stroke-dasharray", "", "class", "style", "pathLength"];
+const TEXT: [&str; 9] = ["x", "y", "fill", "font-size", "text-anchor", "font-weight", "font-family", "class", ""];
+
+#[derive(Clone, PartialEq)]
+pub struct Element {
+    pub tag: &'static str,
+    pub names: &'static [&'static str; 9],
+    /// An attribute with an empty value is left out.
+    pub values: [Cow<'static, str>; 9],
+    pub text: String,
+    pub moves: bool,
 }
 
 /// Text that stays text in XML and HTML.
@@ -35,121 +40,111 @@ pub fn escape(text: &str) -> String {
     out
 }
 
-struct Writer {
-    out: String,
-    palette: Palette,
-    medium: Medium,
+fn length(value: f32) -> Cow<'static, str> {
+    let mut text = String::with_capacity(8);
+    push_length(&mut text, value);
+    text.into()
 }
 
-impl Writer {
-    fn attribute(&mut self, name: &str, value: &str) {
-        self.out.extend([" ", name, "=\"", value, "\""]);
-    }
-
-    fn length(&mut self, name: &str, value: f32) {
-        self.out.extend([" ", name, "=\""]);
-        push_length(&mut self.out, value);
-        self.out.push('"');
-    }
-
-    fn ink(&mut self, name: &str, ink: Option<Ink>) {
-        match ink {
-            None => self.attribute(name, "none"),
-            Some(Ink::Hatch) => self.attribute(name, "url(#hatch)"),
-            Some(ink) => self.attribute(name, &format!("#{:06x}", self.palette.rgb(ink))),
-        }
-    }
-
-    fn motion(&mut self, motion: Motion) {
-        match motion {
-            _ if self.medium == Medium::File => {}
-            Motion::Still => {}
-            Motion::Fade => self.attribute("class", "fade"),
-            Motion::Late => self.attribute("class", "late"),
-            Motion::Draw => self.out += r#" class="draw" pathLength="1""#,
-            Motion::Travel { from, to, delay } => {
-                let (sx, sy) = (from.w / to.w.max(0.1), from.h / to.h.max(0.1));
-                let (dx, dy) = ((from.x - to.x * sx) as i32, (from.y - to.y * sy) as i32);
-                let (sx, sy) = ((sx * 1e4) as i32, (sy * 1e4) as i32);
-                let _ = write!(
-                    self.out,
-                    r#" class="travel" style="--from:matrix({sx}e-4,0,0,{sy}e-4,{dx},{dy});--beat:{delay}""#
-                );
-            }
-        }
-    }
-
-    fn font(&mut self, font: Font) {
-        self.length("font-size", font.size);
-        self.ink("fill", Some(font.ink));
-        self.attribute("text-anchor", ["start", "middle", "end"][font.anchor as usize]);
-        if font.bold {
-            self.attribute("font-weight", "600");
-        }
-        if font.mono {
-            self.attribute("font-family", MONO);
-        }
+fn paint(ink: Option<Ink>, palette: Palette) -> Cow<'static, str> {
+    match ink {
+        None => "none".into(),
+        Some(Ink::Hatch) => "url(#hatch)".into(),
+        Some(ink) => format!("#{:06x}", palette.rgb(ink)).into(),
     }
 }
 
-pub fn svg(drawing: &Drawing, palette: Palette, medium: Medium) -> String {
-    let mut w = Writer { out: String::with_capacity(32 << 10), palette, medium };
-    let (width, height) = (drawing.width.ceil() as u32, drawing.height.ceil() as u32);
-    let _ = write!(
-        w.out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" stroke-linejoin="round""#
+/// A motion's class and style.
+fn motion(motion: Motion) -> [Cow<'static, str>; 2] {
+    let class = match motion {
+        Motion::Still => "",
+        Motion::Fade => "fade",
+        Motion::Late => "late",
+        Motion::Draw => "draw",
+        Motion::Travel { from, to, delay } => {
+            let (sx, sy) = (from.w / to.w.max(0.1), from.h / to.h.max(0.1));
+            let (dx, dy) = ((from.x - to.x * sx) as i32, (from.y - to.y * sy) as i32);
+            let (sx, sy) = ((sx * 1e4) as i32, (sy * 1e4) as i32);
+            return ["travel".into(), format!("--from:matrix({sx}e-4,0,0,{sy}e-4,{dx},{dy});--beat:{delay}").into()];
+        }
+    };
+    [class.into(), "".into()]
+}
+
+fn path(Shape { style, motion: own, path }: &Shape, palette: Palette) -> Element {
+    let (stroke, width) =
+        style.stroke.map(|(ink, width)| (paint(Some(ink), palette), length(width))).unwrap_or_default();
+    let ([class, from], whole) = (motion(*own), if *own == Motion::Draw { "1" } else { "" });
+    let values = [
+        path.0.clone().into(),
+        paint(style.fill, palette),
+        stroke,
+        width,
+        style.dash.into(),
+        "".into(),
+        class,
+        from,
+        whole.into(),
+    ];
+    Element { tag: "path", names: &PATH, values, text: String::new(), moves: *own != Motion::Still }
+}
+
+fn text(Label { at, text, font, motion: own }: &Label, palette: Palette) -> Element {
+    let [class, _] = motion(*own);
+    let anchor = ["", "middle", "end"][font.anchor as usize];
+    let (weight, family) = (if font.bold { "600" } else { "" }, if font.mono { MONO } else { "" });
+    // Placed by its baseline, since slide programs ignore `dominant-baseline`.
+    let y = length(at.1 + font.size * 0.36);
+    let values = [
+        length(at.0),
+        y,
+        paint(Some(font.ink), palette),
+        length(font.size),
+        anchor.into(),
+        weight.into(),
+        family.into(),
+        class,
+        "".into(),
+    ];
+    Element { tag: "text", names: &TEXT, values, text: text.clone(), moves: *own != Motion::Still }
+}
+
+/// The shapes from the bottom up, and the labels that lie over them.
+pub fn elements(drawing: &Drawing, palette: Palette) -> [Vec<Element>; 2] {
+    let shapes =
+        Layer::ALL.into_iter().flat_map(|layer| drawing.shapes.iter().filter(move |shape| shape.style.layer == layer));
+    [
+        shapes.map(|shape| path(shape, palette)).collect(),
+        drawing.labels.iter().map(|label| text(label, palette)).collect(),
+    ]
+}
+
+/// The pattern that [`Ink::Hatch`] refers to.
+pub fn hatch(palette: Palette) -> String {
+    let lines = format!(r#"<path d="M-1 1l2-2M0 6l6-6M5 7l2-2" stroke="{}"/>"#, paint(Some(Ink::Outline), palette));
+    format!(r#"<defs><pattern id="hatch" width="6" height="6" patternUnits="userSpaceOnUse">{lines}</pattern></defs>"#)
+}
+
+pub fn view_box(drawing: &Drawing) -> (u32, u32) {
+    (drawing.width.ceil() as u32, drawing.height.ceil() as u32)
+}
+
+/// A file of its own: still, on paper, and titled.
+pub fn svg(drawing: &Drawing, palette: Palette) -> String {
+    let ((width, height), paper) = (view_box(drawing), paint(Some(Ink::Paper), palette));
+    let mut out = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img" stroke-linejoin="round" font-family="{SANS}" style="font-variant-ligatures:no-contextual"><title>{}</title><rect width="{width}" height="{height}" fill="{paper}"/>{}"#,
+        escape(&drawing.description),
+        hatch(palette)
     );
-    w.attribute("font-family", SANS);
-    if medium == Medium::File {
-        let _ = write!(
-            w.out,
-            r#" width="{width}" height="{height}" style="font-variant-ligatures:no-contextual" role="img"><title>{}</title>"#,
-            escape(&drawing.description)
-        );
-        let _ = write!(w.out, r##"<rect width="{width}" height="{height}" fill="#{:06x}"/>"##, palette.rgb(Ink::Paper));
-    } else {
-        w.out += r#" aria-hidden="true">"#;
-    }
-    if drawing.shapes.iter().any(|shape| shape.style.fill == Some(Ink::Hatch)) {
-        w.out += r#"<defs><pattern id="hatch" width="6" height="6" patternUnits="userSpaceOnUse"><path d="M-1 1l2-2M0 6l6-6M5 7l2-2""#;
-        w.ink("stroke", Some(Ink::Outline));
-        w.out += "/></pattern></defs>";
-    }
-    for layer in Layer::ALL {
-        for shape in drawing.shapes.iter().filter(|shape| shape.style.layer == layer) {
-            w.out += "<path";
-            w.ink("fill", shape.style.fill);
-            if let Some((ink, width)) = shape.style.stroke {
-                w.ink("stroke", Some(ink));
-                w.length("stroke-width", width);
-            }
-            if !shape.style.dash.is_empty() {
-                w.attribute("stroke-dasharray", shape.style.dash);
-            }
-            w.motion(shape.motion);
-            w.attribute("d", &shape.path.0);
-            w.out += "/>";
+    for Element { tag, names, values, text, .. } in elements(drawing, palette).iter().flatten() {
+        out.extend(["<", tag]);
+        for (name, value) in
+            names.iter().zip(values).take_while(|(name, _)| **name != "class").filter(|(_, value)| !value.is_empty())
+        {
+            out.extend([" ", name, "=\"", value, "\""]);
         }
+        out.extend([">", &escape(text), "</", tag, ">"]);
     }
-    let mut groups: Vec<(Font, Motion)> = Vec::new();
-    for label in &drawing.labels {
-        if !groups.contains(&(label.font, label.motion)) {
-            groups.push((label.font, label.motion));
-        }
-    }
-    for (font, motion) in groups {
-        w.out += "<g";
-        w.font(font);
-        w.motion(motion);
-        w.out.push('>');
-        for label in drawing.labels.iter().filter(|label| (label.font, label.motion) == (font, motion)) {
-            w.out += "<text";
-            w.length("x", label.at.0);
-            // Placed by its baseline, since slide programs ignore `dominant-baseline`.
-            w.length("y", label.at.1 + font.size * 0.36);
-            w.out.extend([">", &escape(&label.text), "</text>"]);
-        }
-        w.out += "</g>";
-    }
-    w.out + "</svg>"
+    out + "</svg>"
 }

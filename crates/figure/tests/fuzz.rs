@@ -5,7 +5,7 @@
 use fastrand::Rng;
 use model::Counter;
 use scenario::*;
-use warpscope_figure::{Medium, Palette, Size, chart, comparison, flow, picture, svg};
+use warpscope_figure::{Palette, Size, chart, comparison, flow, picture, svg};
 
 /// Each key with values that are usual, at a limit, or wrong.
 const VALUES: [(&str, &str); 28] = [
@@ -150,7 +150,7 @@ fn exercise(rng: &mut Rng, state: &State) -> bool {
         }
         _ => Some(picture::draw(&focus, picture::Options { step, half: view.half, ..Default::default() }, size)),
     };
-    let written = svg(&drawing.unwrap_or_default(), Palette::Light, Medium::File);
+    let written = svg(&drawing.unwrap_or_default(), Palette::Light);
     assert!(!written.contains("<script") && written.matches("</svg>").count() == 1 && written.len() < 1 << 20);
     true
 }

@@ -142,7 +142,7 @@ fn charts_flows_and_comparisons() {
 fn text_stays_text() {
     let mut drawing = Drawing::new(100.0, 20.0, "</title><script>".into());
     drawing.text(font(12.0, Ink::Text), (0.0, 10.0), "<b onload='x'>&\u{1}");
-    let written = svg(&drawing, Palette::Light, Medium::File);
+    let written = svg(&drawing, Palette::Light);
     assert!(
         written.contains("<title>&lt;/title&gt;&lt;script&gt;</title>")
             && written.contains(">&lt;b onload=&#39;x&#39;&gt;&amp; </text>")

@@ -1,25 +1,35 @@
 //! The chart panel: what to plot, the plot itself, and its numbers.
 
+use std::cell::Cell;
+
 use figure::{Drawing, chart};
-use scenario::{Axis, Choice, Lines, Metric, Page, Sweep};
+use scenario::{Axis, Choice, Lines, Metric, Page, Scene, Sweep};
 use yew::prelude::*;
 
+use super::svg::svg;
 use super::widgets::*;
-use crate::app::{App, Props, Shared, Shown};
-use crate::browser::files;
-use crate::hooks::{inline, use_canvas, use_settled};
+use crate::app::{App, Props, Shared};
+use crate::browser::{files, now};
+use crate::hooks::{use_canvas, use_settled};
 use crate::store::{Pointed, Verb};
+
+/// A sweep that takes longer than this is not redone on every frame of a drag, but when the drag pauses.
+const LIVE_MS: f64 = 1.5;
 
 #[component]
 pub fn Chart(Props { app }: &Props) -> Html {
     let view = app.view();
-    let shown = use_settled(app.shown.clone(), app.scenario().source.is_some());
+    let slow = use_memo((), |_| Cell::new(false));
+    let shown = use_settled(app.shown.clone(), app.scenario().source.is_some() || slow.get());
     // A sweep stays the same while the scenario moves along it, so dragging that slider only moves the mark.
     let subject =
         shown.as_ref().map(|shown| (Sweep::subject(&shown.scenario, &view.chart), shown.focus.sample.selection));
     let swept = shown.clone();
     let sweep = use_memo((subject, view.chart.clone()), |(_, chart)| {
-        swept.map(|shown| Sweep::of(&shown.scenario, shown.focus.sample.selection, chart).map(Shared::new))
+        let start = now();
+        let sweep = swept.map(|shown| Sweep::of(&shown.scenario, shown.focus.sample.selection, chart).map(Shared::new));
+        slow.set(now() - start > LIVE_MS);
+        sweep
     });
     let (Some(shown), Some(sweep)) = (&shown, &*sweep) else { return Html::default() };
     let body = match sweep {
@@ -30,14 +40,14 @@ pub fn Chart(Props { app }: &Props) -> Html {
             vec![toolbar(app, shown, sweep), scroll("The chart's numbers", vec![table("The chart's numbers", rows)])]
         }
         Ok(sweep) => {
-            let place = sweep.place_of(&shown.scenario);
+            let place = sweep.place_of(app.scenario());
             vec![toolbar(app, shown, sweep), html! { <Plot app={app.clone()} sweep={sweep.clone()} {place} /> }]
         }
     };
     card("chart", "Chart", body)
 }
 
-fn toolbar(app: &App, shown: &Shown, sweep: &Shared<Sweep>) -> Html {
+fn toolbar(app: &App, shown: &Scene, sweep: &Shared<Sweep>) -> Html {
     let (scenario, instruction, chart) = (&shown.scenario, shown.focus.sample.instruction, &sweep.chart);
     let metric = |metric: &Metric| (metric.key().to_owned(), metric.describe(scenario, instruction.space).0.to_owned());
     let axes =
@@ -91,11 +101,10 @@ struct PlotProps {
 fn Plot(PlotProps { app, sweep, place }: &PlotProps) -> Html {
     let canvas = use_canvas(app.stacked);
     let pointer = use_state_eq(|| None::<(usize, usize)>);
-    let drawn = use_memo((sweep.clone(), canvas.size, app.palette), |(sweep, size, palette)| {
-        let drawing = size.map(|size| chart::draw(sweep, size)).unwrap_or_default();
-        (size.map(|_| inline(&drawing, *palette)).unwrap_or_default(), Shared::new(drawing))
+    let drawn = use_memo((sweep.clone(), canvas.size), |(sweep, size)| {
+        Shared::new(size.map(|size| chart::draw(sweep, size)).unwrap_or_default())
     });
-    let (svg, drawing) = drawn.as_ref().clone();
+    let drawing = Shared::clone(&drawn);
     let pointed = pointer.filter(|&(series, x)| series < sweep.series.len() && x < sweep.xs.len());
     let mut over = Drawing::new(drawing.width, drawing.height, String::new());
     chart::mark(&mut over, &drawing, sweep, *place, pointed);
@@ -138,8 +147,8 @@ fn Plot(PlotProps { app, sweep, place }: &PlotProps) -> Html {
             role="group" tabindex="0" aria-label="Plot. Arrow keys read values, and Enter goes to one."
             onpointermove={point.reform(move |event: PointerEvent| nearest(&event))} onpointerleave={point.reform(|_| None)}
             onblur={point.reform(|_| None)} {onclick} {onkeydown}>
-            <div role="img" aria-label={format!("Chart. {}", drawing.description)}>{ svg }</div>
-            <div class="over">{ inline(&over, app.palette) }</div>
+            <div role="img" aria-label={format!("Chart. {}", drawing.description)}>{ canvas.size.map(|_| svg(&drawing, app.palette)).unwrap_or_default() }</div>
+            <div class="over">{ canvas.size.map(|_| svg(&Shared::new(over), app.palette)).unwrap_or_default() }</div>
             <div aria-live="polite">{ tip.unwrap_or_default() }</div>
             { wrap("span", "note", vec![grade(sweep.grade)]) }
         </div>

@@ -2,18 +2,18 @@
 
 use model::{Counter, Grade, Reading, Topic, Totals};
 use scenario::words::{arithmetic, capital, reading};
-use scenario::{Readout, Stage, launch_grade};
+use scenario::{Readout, Scene, Stage, launch_grade};
 use yew::prelude::*;
 
 use super::widgets::*;
-use crate::app::{App, Shown};
+use crate::app::App;
 use crate::store::Pointed;
 
 /// Absent counters that a beginner is most likely to have read about.
 const FAMOUS: [&str; 4] = ["gld_incoherent", "gld_128b", "l1_global_load_miss", "gld_transactions"];
 
 /// The counters that the view asks for, or only the `named` ones if there are any.
-pub fn counters(app: &App, shown: &Shown, named: &[String]) -> Vec<Html> {
+pub fn counters(app: &App, shown: &Scene, named: &[String]) -> Vec<Html> {
     let (view, scenario, focus) = (app.view(), &shown.scenario, &shown.focus);
     let (gpu, profiler) = (scenario.gpu, scenario.profiler);
     // While the animation is under way the counters follow it; once it is finished they cover the launch.
@@ -132,7 +132,7 @@ pub fn counter_row(app: &App, counter: &'static Counter, figures: &Figures, open
     row(app, counter, "figure", figures.lanes, cells, opened)
 }
 
-fn absent_row(app: &App, shown: &Shown, counter: &'static Counter, totals: &Totals) -> Option<Html> {
+fn absent_row(app: &App, shown: &Scene, counter: &'static Counter, totals: &Totals) -> Option<Html> {
     let (gpu, profiler) = (shown.scenario.gpu, shown.scenario.profiler);
     let absence = counter.absence(gpu, profiler)?;
     let opened = (app.view().counter.as_ref() == Some(&counter.name)).then(|| {

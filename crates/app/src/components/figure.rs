@@ -6,7 +6,9 @@ use std::rc::Rc;
 use figure::{Drawing, Palette, Size};
 use yew::prelude::*;
 
-use crate::hooks::{inline, use_canvas};
+use super::svg::svg;
+use crate::app::Shared;
+use crate::hooks::use_canvas;
 
 trait Recipe: Any {
     fn draw(&self, size: Size) -> Drawing;
@@ -50,11 +52,11 @@ pub struct Props {
 #[component]
 pub fn Figure(props: &Props) -> Html {
     let canvas = use_canvas(props.natural);
-    let drawing = canvas.size.map(|size| props.draw.0.draw(size));
+    let drawing = canvas.size.map(|size| Shared::new(props.draw.0.draw(size)));
     let label = drawing.as_ref().map_or_else(|| "A figure".into(), |drawing| drawing.description.clone());
     html! {
-        <div ref={canvas.node.clone()} class={canvas.class()} style={canvas.style(drawing.as_ref())} role="img" aria-label={label}>
-            { drawing.map(|drawing| inline(&drawing, props.palette)).unwrap_or_default() }
+        <div ref={canvas.node.clone()} class={canvas.class()} style={canvas.style(drawing.as_deref())} role="img" aria-label={label}>
+            { drawing.map(|drawing| svg(&drawing, props.palette)).unwrap_or_default() }
         </div>
     }
 }

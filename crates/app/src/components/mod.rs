@@ -14,6 +14,7 @@ mod picture;
 mod player;
 mod readout;
 mod stage;
+mod svg;
 mod time;
 mod tools;
 pub mod widgets;

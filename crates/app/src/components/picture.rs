@@ -6,19 +6,20 @@ use std::rc::Rc;
 use figure::picture::{self, Options, Reveal};
 use figure::{Drawing, Part, Point, Spot};
 use model::LINE;
-use scenario::{Control, Scenario};
+use scenario::{Control, Scenario, Scene};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use crate::app::{App, Shared, Shown};
-use crate::hooks::{Canvas, cover, inline, share, use_canvas};
+use super::svg::svg;
+use crate::app::{App, Shared};
+use crate::hooks::{Canvas, cover, share, use_canvas};
 use crate::store::{Pointed, Verb};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub app: App,
-    pub shown: Shared<Shown>,
+    pub shown: Shared<Scene>,
 }
 
 /// What the pointer and the keyboard are doing in the picture.
@@ -35,7 +36,7 @@ struct Hand {
 }
 
 #[derive(Clone)]
-struct Scene {
+struct Board {
     app: App,
     canvas: Canvas,
     drawing: Shared<Drawing>,
@@ -53,13 +54,12 @@ pub fn Picture(Props { app, shown }: &Props) -> Html {
     let (hand, redraw) = (use_memo((), |_| Cell::default()), use_force_update());
     let reveal = if view.hide { Reveal::Words } else { Reveal::All };
     let options = Options { step: shown.focus.step(view.half, view.step), half: view.half, reveal };
-    let drawn = use_memo((shown.clone(), options, canvas.size, app.palette), |(shown, options, size, palette)| {
-        let drawing = picture::draw(&shown.focus, *options, (*size)?);
-        Some((inline(&drawing, *palette), Shared::new(drawing)))
+    let drawn = use_memo((shown.clone(), options, canvas.size), |(shown, options, size)| {
+        size.map(|size| Shared::new(picture::draw(&shown.focus, *options, size)))
     });
-    let (svg, drawing) = drawn.as_ref().clone().unwrap_or_else(|| (Html::default(), Shared::new(Drawing::default())));
+    let drawing = drawn.as_ref().clone().unwrap_or_else(|| Shared::new(Drawing::default()));
     let editable = shown.scenario.source.is_none() && (!view.embed || view.controls.contains(&Control::Lanes));
-    let scene = Scene {
+    let board = Board {
         app: app.clone(),
         canvas: canvas.clone(),
         drawing,
@@ -69,15 +69,15 @@ pub fn Picture(Props { app, shown }: &Props) -> Html {
         editable,
     };
     html! {
-        <div ref={canvas.node.clone()} class={canvas.class()} style={canvas.style(drawn.is_some().then_some(&scene.drawing))}
+        <div ref={canvas.node.clone()} class={canvas.class()} style={canvas.style(drawn.is_some().then_some(&board.drawing))}
             role="group" aria-label="Lanes and memory"
-            onpointerdown={scene.on(Scene::press)} onpointermove={scene.on(Scene::hover)} onpointerup={scene.on(Scene::release)}
-            onpointerleave={scene.on(Scene::leave)} onpointercancel={scene.on(Scene::leave)}
-            onfocusin={scene.on(Scene::focus)} onfocusout={scene.on(Scene::blur)} onkeydown={scene.on(Scene::key)} onclick={scene.on(Scene::click)}>
-            <div role="img" aria-label={format!("Picture. {}", scene.drawing.description)}>{ svg }</div>
-            <div class="over">{ scene.overlay() }</div>
-            { scene.buttons() }
-            { scene.tip().unwrap_or_default() }
+            onpointerdown={board.on(Board::press)} onpointermove={board.on(Board::hover)} onpointerup={board.on(Board::release)}
+            onpointerleave={board.on(Board::leave)} onpointercancel={board.on(Board::leave)}
+            onfocusin={board.on(Board::focus)} onfocusout={board.on(Board::blur)} onkeydown={board.on(Board::key)} onclick={board.on(Board::click)}>
+            <div role="img" aria-label={format!("Picture. {}", board.drawing.description)}>{ drawn.as_ref().as_ref().map(|drawing| svg(drawing, app.palette)).unwrap_or_default() }</div>
+            <div class="over">{ board.overlay() }</div>
+            { board.buttons() }
+            { board.tip().unwrap_or_default() }
         </div>
     }
 }
@@ -86,10 +86,10 @@ fn is_inner(spot: &Spot) -> bool {
     matches!(spot.part, Part::Word | Part::Transfer | Part::CacheLine)
 }
 
-impl Scene {
+impl Board {
     fn on<E: 'static>(&self, handle: fn(&Self, E)) -> Callback<E> {
-        let scene = self.clone();
-        Callback::from(move |event| handle(&scene, event))
+        let board = self.clone();
+        Callback::from(move |event| handle(&board, event))
     }
 
     fn overlay(&self) -> Html {
@@ -97,7 +97,7 @@ impl Scene {
         if let Some((lane, Some(to))) = self.hand.get().drag {
             figure::drag(&mut over, &self.drawing, lane, to, self.app.scenario().element.size.into());
         }
-        if over.shapes.is_empty() { Html::default() } else { inline(&over, self.app.palette) }
+        if over.shapes.is_empty() { Html::default() } else { svg(&Shared::new(over), self.app.palette) }
     }
 
     /// A button over each lane, and one that walks over everything else.

@@ -9,7 +9,7 @@ use super::picture::Picture;
 use super::player::player;
 use super::tools::tools;
 use super::widgets::{card, grade, text, wrap};
-use crate::app::{App, Shown};
+use crate::app::App;
 
 pub fn stage(app: &App) -> Html {
     // An error in an index or a kernel is shown where it was typed.
@@ -24,21 +24,11 @@ pub fn stage(app: &App) -> Html {
     card(class, "The picture", vec![problem, verdict(app), tools(app), picture(app), player(app)])
 }
 
-/// The launch's traffic for the picture of the caches.
-fn traffic(app: &App, shown: &Shown) -> model::Tally {
-    app.launch.report.as_ref().map(|report| report.traffic(shown.focus.sample.selection.site)).unwrap_or_default()
-}
-
 pub fn verdict(app: &App) -> Html {
     let Some(shown) = &app.shown else {
         return html! { <div class="verdict" role="status">{ text("h2", "", "There is nothing to show yet.") }</div> };
     };
-    let Verdict { sentence, score, ideal, grade: own } = match &shown.flow {
-        Some(flow) => flow.verdict(&traffic(app, shown)),
-        None => words::verdict(&shown.focus.trace),
-    };
-    let rough = shown.flow.is_some() && app.launch.report.as_ref().is_some_and(|report| !report.exact);
-    let ideal = if rough { format!("{ideal}; an estimate so far") } else { ideal };
+    let Verdict { sentence, score, ideal, grade: own } = shown.verdict(app.launch.report.as_deref());
     let parts = match app.view().hide {
         true => vec![text("h2", "", "What will this access cost?")],
         false => vec![
@@ -54,7 +44,7 @@ pub fn picture(app: &App) -> Html {
     if shown.flow.is_none() {
         return html! { <Picture app={app.clone()} {shown} /> };
     }
-    let (launch, step) = (traffic(app, &shown), app.steps().1);
+    let (launch, step) = (shown.traffic(app.launch.report.as_deref()), app.steps().1);
     let draw = Draw::new((shown, launch, step), |(shown, launch, step), size| {
         shown.flow.as_ref().map(|flow| figure::flow::draw(flow, launch, *step, size)).unwrap_or_default()
     });
@@ -63,9 +53,8 @@ pub fn picture(app: &App) -> Html {
 
 /// The words for the step on show.
 pub fn narration(app: &App) -> words::Narration {
-    let (view, Some(shown)) = (app.view(), &app.shown) else { return Default::default() };
-    match &shown.flow {
-        Some(flow) => flow.narrate(app.steps().1, &traffic(app, shown)),
-        None => words::narrate(&shown.focus.trace, shown.focus.step(view.half, view.step)),
-    }
+    app.shown
+        .as_ref()
+        .map(|shown| shown.narrate(app.view().half, app.steps().1, app.launch.report.as_deref()))
+        .unwrap_or_default()
 }

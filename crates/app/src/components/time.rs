@@ -1,13 +1,13 @@
 //! The bandwidth ceiling, throughputs from a kernel's time, and latency by level.
 
-use scenario::{Worked, latencies, speeds, steady};
+use scenario::{Scene, Worked, latencies, speeds, steady};
 use yew::prelude::*;
 
 use super::field;
 use super::widgets::{grade, text, wrap};
-use crate::app::{App, Shown};
+use crate::app::App;
 
-pub fn time(app: &App, shown: &Shown) -> Vec<Html> {
+pub fn time(app: &App, shown: &Scene) -> Vec<Html> {
     let scenario = &shown.scenario;
     let report = app.launch.report.as_ref();
     let traffic = report

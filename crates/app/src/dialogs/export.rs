@@ -1,7 +1,7 @@
 //! Export: figures as files or on paper, and the whole page as one file.
 
+use figure::Palette;
 use figure::sheet::{Subject, sheets};
-use figure::{Medium, Palette};
 use scenario::words::counted;
 use scenario::{Choice, Theme};
 use wasm_bindgen::JsValue;
@@ -31,7 +31,7 @@ pub fn export(app: &App) -> Html {
             let action = |label: &str, act: fn(&App, &str, &js_sys::Array)| {
                 let drawings = drawings.clone();
                 let onclick = app.with(move |app, _| {
-                    let file = |drawing| JsValue::from(figure::svg(drawing, palette, Medium::File));
+                    let file = |drawing| JsValue::from(figure::svg(drawing, palette));
                     act(app, &format!("warpscope-{}", subject.key()), &drawings.iter().map(file).collect());
                 });
                 button("act", label, onclick)
@@ -46,7 +46,7 @@ pub fn export(app: &App) -> Html {
                 let count = counted(drawings.len() as u64, "picture");
                 rows.push(text("p", "caption", &format!("{count}, numbered in a ZIP file or printed one a page.")));
             }
-            Html::from_html_unchecked(figure::svg(&drawings[0], palette, Medium::File).into())
+            Html::from_html_unchecked(figure::svg(&drawings[0], palette).into())
         }
     };
     let save = app.with(|app, _| files::save_page(&app.store.state.link(), &on_failure(app)));

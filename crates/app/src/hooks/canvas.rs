@@ -1,4 +1,4 @@
-use figure::{Drawing, Medium, Palette, Point, Rect, Size};
+use figure::{Drawing, Point, Rect, Size};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::{Element, ResizeObserver};
@@ -53,8 +53,8 @@ impl Canvas {
 
     /// The style that gives a natural box its figure's shape.
     pub fn style(&self, drawing: Option<&Drawing>) -> Option<String> {
-        let drawing = drawing.filter(|_| self.natural)?;
-        Some(format!("aspect-ratio:{}/{}", drawing.width.ceil() as u32, drawing.height.ceil() as u32))
+        let (width, height) = figure::view_box(drawing.filter(|_| self.natural)?);
+        Some(format!("aspect-ratio:{width}/{height}"))
     }
 
     /// Where in the drawing the pointer is.
@@ -68,11 +68,6 @@ impl Canvas {
             ((f64::from(event.client_y()) - bounds.top()) * scale) as f32,
         )
     }
-}
-
-/// A drawing as part of the page. The SVG writer escapes all text.
-pub fn inline(drawing: &Drawing, palette: Palette) -> Html {
-    Html::from_html_unchecked(figure::svg(drawing, palette, Medium::Page).into())
 }
 
 /// A CSS length: a share of the drawing's width or height.
