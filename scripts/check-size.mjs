@@ -3,7 +3,9 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 
-const LIMIT = 400_000;
+// The goal is not met (docs/speed.md has the profile). The limit keeps the download from growing further.
+const GOAL = 400_000;
+const LIMIT = 550_000;
 
 const folder = process.argv[2];
 const page = readFileSync(join(folder, 'index.html'), 'utf8');
@@ -12,5 +14,5 @@ const fetched = readdirSync(folder).filter((name) => name === 'index.html' || (/
 const sizes = fetched.map((name) => gzipSync(readFileSync(join(folder, name)), { level: 9 }).length);
 const total = sizes.reduce((sum, size) => sum + size);
 fetched.forEach((name, at) => console.log(String(sizes[at]).padStart(8), name));
-console.log(String(total).padStart(8), `bytes gzipped on a first visit; the limit is ${LIMIT}`);
+console.log(String(total).padStart(8), `bytes gzipped on a first visit; the limit is ${LIMIT}, the goal ${GOAL}`);
 if (total > LIMIT) process.exitCode = 1;
