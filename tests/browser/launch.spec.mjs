@@ -17,7 +17,7 @@ test('a name in an index becomes a slider and an axis', async ({ page, open }) =
 test('an error is underlined in place while the last good picture stays', async ({ page, open }) => {
   await open('index=tid*2');
   await index(page).fill('tid / (tid - 5)');
-  await expect(page.getByRole('alert')).toContainText('thread 5 of block 0');
+  await expect(page.getByRole('alert')).toContainText('Thread 5 of block 0');
   await expect(index(page)).toHaveAttribute('aria-invalid', 'true');
   await expect(page.locator('mark').first()).toBeVisible();
   await expect(page.getByRole('status')).toContainText('8 sectors in 2 lines');

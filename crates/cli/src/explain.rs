@@ -68,6 +68,7 @@ fn warp(out: &mut impl Write, focus: &Focus, most: usize) -> io::Result<()> {
 
 fn findings(out: &mut impl Write, scenario: &Scenario, findings: &Findings) -> io::Result<()> {
     writeln!(out, "{} on {}\n\n{}", printable(&findings.launch), scenario.gpu.title(), findings.headline)?;
+    launch_notes(out, scenario)?;
     for finding in findings.worst_first() {
         writeln!(out, "\n  line {}: {} {}", finding.site.line, finding.what(), printable(&finding.site.text))?;
         writeln!(out, "    {} {} ({})", finding.badge(), finding.summary(), finding.grade.name())?;
@@ -75,6 +76,29 @@ fn findings(out: &mut impl Write, scenario: &Scenario, findings: &Findings) -> i
             writeln!(out, "    Why: {}\n    Mend: {}", printable(&advice.why), printable(&advice.mend))?;
         }
         finding.site.assumptions.iter().try_for_each(|note| writeln!(out, "    Assumed: {}", printable(note)))?;
+    }
+    Ok(())
+}
+
+/// What was taken from the host code, what was not found there, and what else the file holds.
+fn launch_notes(out: &mut impl Write, scenario: &Scenario) -> io::Result<()> {
+    let Ok(kernel) = scenario::Kernel::of(scenario) else { return Ok(()) };
+    let host = kernel.info.launch.clone().unwrap_or_default();
+    if scenario.block.or(host.block).is_none() {
+        writeln!(out, "No block size was found, so one warp is counted. Give it with --block.")?;
+    }
+    if scenario.grid.or(host.grid).is_none() {
+        writeln!(out, "No grid was found, so one block is counted. Give it with --grid.")?;
+    }
+    let values: Vec<String> = kernel.whole_arguments().iter().map(|(name, value)| format!("{name}={value}")).collect();
+    if !values.is_empty() {
+        writeln!(out, "Arguments: {} (from the first launch, or --arg).", printable(&values.join(", ")))?;
+    }
+    let source = scenario::parsed(scenario);
+    let others: Vec<&str> =
+        source.kernels().iter().map(|own| own.name.as_str()).filter(|name| *name != kernel.info.name).collect();
+    if !others.is_empty() {
+        writeln!(out, "Other kernels, for --kernel: {}.", printable(&others.join(", ")))?;
     }
     Ok(())
 }

@@ -25,6 +25,8 @@ pub struct Launch {
     pub block: Option<[u32; 3]>,
     pub template: Vec<String>,
     pub args: Vec<(String, String)>,
+    /// How many bytes into its allocation a pointer is passed, as in `a + 1`.
+    pub offsets: Vec<(String, i64)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +75,14 @@ impl Source {
             Some(name) => all.find(|kernel| kernel.name == name),
             None => all.find(|kernel| kernel.launch.is_some()).or(self.kernels.first()),
         };
+        if let Some(own) = found
+            && self.kernels.iter().filter(|kernel| kernel.name == own.name).count() > 1
+        {
+            return Err(*Span::default()
+                .naming("more than one kernel is called `{}`", &own.name)
+                .hinted("give each its own name")
+                .about(crate::Origin::Launch));
+        }
         found.ok_or_else(|| match (self.errors.first(), name.filter(|_| !self.kernels.is_empty())) {
             (Some(error), _) => error.clone(),
             (_, Some(name)) => {
@@ -94,9 +104,10 @@ impl Source {
             ItemKind::Function(function) if function.span.range() == kernel.span => Some(function),
             _ => None,
         });
+        let offsets = kernel.launch.as_ref().map_or(&[][..], |launch| &launch.offsets);
         let graph = function
             .ok_or_else(|| Span::default().error("there is no such kernel"))
-            .and_then(|function| lower::kernel(&self.file, function, template));
+            .and_then(|function| lower::kernel(&self.file, function, template, offsets));
         // A name is often undeclared only because its declaration could not be read.
         let cause = |error: Box<Diagnostic>| {
             self.errors.first().filter(|_| error.message.ends_with("not declared")).cloned().unwrap_or(*error)

@@ -109,6 +109,11 @@ impl Findings {
             format!("{} moved, against an ideal of {}", bytes(traffic.moved_bytes()), bytes(traffic.ideal_bytes()));
         let headline = match (reached, poor) {
             (0, _) => "This launch makes no load or store.".into(),
+            (_, 1..) if traffic.moved_bytes() == traffic.ideal_bytes() => format!(
+                "{poor} of {} {} poor, though no more bytes move than must.",
+                counted(reached as u64, "access"),
+                if poor == 1 { "is" } else { "are" }
+            ),
             (_, 0) => format!("Every access is at or near its ideal: {moved}."),
             _ => format!(
                 "{poor} of {} {} poor: {moved}.",

@@ -53,10 +53,7 @@ impl Flow {
             sm: place.block % u64::from(gpu.card.sms),
             trace: machine.trace(place, instruction, &requests),
         };
-        let grade = gpu.rule_grade(instruction).max(gpu.dram_fetch().1);
-        let grade = if gpu.generation().has_caches() { grade.max(model::Grade::Fitted) } else { grade };
-        let grade =
-            if instruction.op == Op::Load || !gpu.generation().has_caches() { grade } else { model::Grade::Estimated };
+        let grade = crate::timing::dram_grade(gpu, gpu.rule_grade(instruction), instruction.op != Op::Load);
         Ok(Self {
             gpu,
             path: Path::of(gpu, instruction),

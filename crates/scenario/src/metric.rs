@@ -88,7 +88,10 @@ impl Metric {
         sample.requests.first()?;
         let rule = gpu.rule_grade(sample.instruction);
         if matches!(self, Self::Dram | Self::Ceiling | Self::Bandwidth) {
-            let (run, grade) = (steady(scenario).ok()?, rule.max(gpu.dram_fetch().1));
+            let (run, grade) = (
+                steady(scenario).ok()?,
+                crate::timing::dram_grade(gpu, rule, sample.instruction.op != model::Op::Load),
+            );
             return match self {
                 Self::Dram => Some((run.per_request(Count::DramRead) + run.per_request(Count::DramWritten), grade)),
                 Self::Ceiling => Some((useful(peak(gpu), &run)?, grade.max(gpu.card_grade()))),

@@ -87,7 +87,7 @@ impl Axis {
             _ => (0, 32),
         };
         // Far out, the run of the same length that holds the value: costs repeat with the address, not with its size.
-        let start = if (least..=most).contains(&here) { least } else { (here - 16).div_euclid(32) * 32 };
+        let start = if (least..=most).contains(&here) { least } else { here.saturating_sub(16).div_euclid(32) * 32 };
         (start..=start + if start == least { most - least } else { 64 }).collect()
     }
 }

@@ -45,10 +45,17 @@ pub fn useful(rate: f64, tally: &Tally) -> Option<f64> {
     (tally.dram_bytes() > 0).then(|| rate * model::ratio(tally[Count::Wanted], tally.dram_bytes()))
 }
 
+/// How sure DRAM traffic is: behind caches, reads are fitted to measurements and writes are an estimate.
+pub fn dram_grade(gpu: Gpu, rule: Grade, writes: bool) -> Grade {
+    let caches = if writes { Grade::Estimated } else { Grade::Fitted };
+    let grade = rule.max(gpu.dram_fetch().1);
+    if gpu.generation().has_caches() { grade.max(caches) } else { grade }
+}
+
 /// The bound on bandwidth for some traffic and, given a time, its three throughputs.
 pub fn speeds(gpu: Gpu, tally: &Tally, seconds: Option<f64>, rule: Grade) -> Vec<Worked> {
     let mut rows = Vec::new();
-    let dram = rule.max(gpu.dram_fetch().1);
+    let dram = dram_grade(gpu, rule, tally[Count::DramWritten] > 0);
     let share = format!("{} wanted ÷ {} of DRAM traffic", bytes(tally[Count::Wanted]), bytes(tally.dram_bytes()));
     let mut bound = |label, rate: f64, about: &str, grade: Grade| {
         if let Some(value) = useful(rate, tally) {

@@ -93,7 +93,7 @@ fn errors_name_the_thread() {
         "A block of 1024 threads is over the limit of 512 on GT200 (1.3): thread (0, 16) of block 0 is the first that does not fit.",
     );
     let problem = Job::run(&state("index=64/(100-tid)&guard=tid<=100&grid=4&block=64").scenario).unwrap_err();
-    assert!(problem.message.contains("thread 36 of block 1"), "{problem}");
+    assert!(problem.message.contains("Thread 36 of block 1"), "{problem}");
 }
 
 #[test]

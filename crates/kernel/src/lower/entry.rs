@@ -1,7 +1,7 @@
 //! Where lowering starts: a kernel with its parameters, or an expression with its free names.
 
 use model::Space;
-use vm::Scalar;
+use vm::{Operator, Scalar};
 
 use super::statement::unqualified;
 use super::{Binding, Lowerer, Mode, Operand, Place};
@@ -11,13 +11,13 @@ use crate::syntax::ast::{File, Function, RESTRICT, TypeKind};
 use crate::syntax::{parse_expression, parse_template_argument};
 use crate::types::{Kind, Type};
 
-pub fn kernel(file: &File, function: &Function, template: &[String]) -> Result<Graph> {
+pub fn kernel(file: &File, function: &Function, template: &[String], offsets: &[(String, i64)]) -> Result<Graph> {
     let (mut spilled, mut work) = (Vec::new(), 0);
     loop {
         let mut lowerer = Lowerer::new(file, Mode::Kernel);
         let known = spilled.len();
         (lowerer.spilled, lowerer.work, lowerer.span) = (spilled, work, function.span);
-        match lowerer.kernel(function, template) {
+        match lowerer.kernel(function, template, offsets) {
             Err(_) if lowerer.spilled.len() > known => (spilled, work) = (lowerer.spilled, lowerer.work),
             outcome => return outcome.map(|()| lowerer.graph),
         }
@@ -51,7 +51,7 @@ pub fn expression(text: &str, origin: Origin, guard: Option<&str>) -> Result<(Gr
 }
 
 impl Lowerer<'_> {
-    fn kernel(&mut self, function: &Function, template: &[String]) -> Result<()> {
+    fn kernel(&mut self, function: &Function, template: &[String], offsets: &[(String, i64)]) -> Result<()> {
         let mut given = Vec::new();
         for (text, parameter) in template.iter().zip(function.template.iter()) {
             let written =
@@ -77,6 +77,13 @@ impl Lowerer<'_> {
             let place = self.parameter_type(&parameter.ty).and_then(|ty| self.variable(&parameter.name, ty))?;
             self.leaves(&place.ty)?;
             self.receive(&parameter.name, parameter.span, &place)?;
+            if let Some((_, offset)) = offsets.iter().find(|offset| offset.0 == *parameter.name)
+                && let Kind::Pointer(_) = place.ty.kind
+            {
+                let start = self.rvalue(Operand::Place(place.clone()))?.0;
+                let moved = self.compute_with(Operator::Add, Scalar::I64, start, *offset);
+                self.store(&place, &[moved])?;
+            }
             self.bind(&parameter.name, Binding::Operand(Operand::Place(place)));
             self.leave(outer);
         }

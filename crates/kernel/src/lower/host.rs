@@ -1,12 +1,12 @@
 //! Host code, followed only to find each kernel's launch. Whatever cannot be understood becomes unknown.
 
-use vm::Scalar;
+use vm::{Operator, Scalar};
 
 use super::{Binding, Lowerer, Mode, Operand};
 use crate::diagnostic::Result;
 use crate::limits::MAX_COMPILE_WORK;
 use crate::source::Launch;
-use crate::syntax::ast::{Expr, ExprKind, File, ItemKind, Name, Side, Stmt, StmtKind, TypeKind};
+use crate::syntax::ast::{Binary, Expr, ExprKind, File, ItemKind, Loop, Name, Side, Stmt, StmtKind, TypeKind};
 use crate::types::{Kind, Type};
 
 /// Each kernel's first launch, as far as it is constant: from `main` if there is one, and then from every other function.
@@ -37,6 +37,14 @@ impl Lowerer<'_> {
     pub(super) fn host_statement(&mut self, statement: &Stmt) -> Result<()> {
         let (mark, scope, nesting, calls) = (self.mark(), self.scope(), self.nesting, self.calls);
         self.work += self.state.slots.len() / 8;
+        if let StmtKind::Expr(Expr { kind, .. }) = &*statement.kind
+            && let ExprKind::Chain(_, targets) = &**kind
+            && targets.iter().all(|target| target.0 == Binary::Plain(Operator::Shr))
+        {
+            // `std::cin >> n` reads into its operands.
+            targets.iter().for_each(|target| self.overwritten(&target.1));
+            return Ok(());
+        }
         if self.plain_statement(statement).is_ok() {
             return Ok(());
         }
@@ -46,20 +54,43 @@ impl Lowerer<'_> {
         match &*statement.kind {
             StmtKind::Declare(variables) => variables.iter().for_each(|variable| self.unknown(&variable.name)),
             StmtKind::Expr(Expr { kind, .. }) => {
-                if let ExprKind::Assign(_, target, _) = &**kind
-                    && let Ok(Operand::Place(place)) = self.expression(target)
-                {
-                    self.clobber(place.address);
+                if let ExprKind::Assign(_, target, _) = &**kind {
+                    self.overwritten(target);
                 }
-                self.nesting = nesting;
             }
             StmtKind::If(arms, otherwise) => {
                 arms.iter().map(|arm| &arm.1).chain(otherwise).for_each(|body| self.host_aside(body))
             }
-            StmtKind::Loop(own) => self.host_aside(&own.body),
+            StmtKind::Loop(own) => self.host_loop(own),
             _ => {}
         }
         Ok(())
+    }
+
+    fn overwritten(&mut self, target: &Expr) {
+        let nesting = self.nesting;
+        if let Ok(Operand::Place(place)) = self.expression(target) {
+            self.clobber(place.address);
+        }
+        self.nesting = nesting;
+    }
+
+    /// Looks for launches in a loop's first turn. What the turn changes is unknown after the loop.
+    pub(super) fn host_loop(&mut self, own: &Loop) {
+        let (mark, scope, nesting, before) = (self.mark(), self.scope(), self.nesting, self.state.slots.clone());
+        if self.work <= MAX_COMPILE_WORK {
+            let _ = self.host_statement(&own.body);
+            let _ = own.step.as_ref().map(|step| self.expression(step));
+        }
+        self.close(scope);
+        let after = self.state.slots.clone();
+        self.go_back(&mark);
+        self.nesting = nesting;
+        for slot in
+            (0..after.len().min(before.len()).min(self.state.slots.len())).filter(|&slot| before[slot] != after[slot])
+        {
+            self.state.slots[slot] = self.opaque(&[]);
+        }
     }
 
     /// Looks for launches in a statement that may or may not run, and keeps nothing else of it.
@@ -122,6 +153,12 @@ impl Lowerer<'_> {
         for (parameter, argument) in function.parameters.iter().zip(arguments) {
             if let Ok(operand) = self.expression(argument) {
                 let _ = self.constants(&parameter.name, operand.clone(), &mut launch.args);
+                if let Kind::Pointer(_) = operand.ty().kind
+                    && let Ok((pointer, _)) = self.rvalue(operand.clone())
+                {
+                    let offset = self.graph.split(pointer, Scalar::I64).1;
+                    launch.offsets.extend((offset > 0).then(|| (parameter.name.to_string(), offset)));
+                }
                 operands.push((&parameter.ty, operand));
             }
             self.nesting = nesting;

@@ -51,6 +51,15 @@ impl Lowerer<'_> {
             }
         }
         let file = self.file;
+        let has_value = |item: &&ItemKind| {
+            matches!(item, ItemKind::Variable(Variable { value: Some(_), .. }) | ItemKind::Enumerator(..))
+        };
+        if file.named(name).filter(has_value).nth(1).is_some() {
+            return Err(self
+                .span
+                .naming("`{}` is defined more than once", name)
+                .hinted("namespaces and enums are not told apart, so give each its own name"));
+        }
         match file.named(name).find(|item| matches!(item, ItemKind::Variable(_) | ItemKind::Enumerator(..))) {
             Some(ItemKind::Variable(variable)) => {
                 self.apart(&[], |lowerer| lowerer.file_variable(variable)).map(Operand::Place)

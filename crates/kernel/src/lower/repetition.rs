@@ -29,7 +29,7 @@ impl Lowerer<'_> {
         let first = if own.tests_last { self.number(1) } else { self.loop_condition(own)? };
         self.branch_unless(first, exit);
         if self.mode == Mode::Host {
-            self.host_aside(&own.body);
+            self.host_loop(own);
         } else if !self.state.unreachable {
             let key = (own as *const Loop, self.state.slots.len());
             let lesson = self.lessons.iter().position(|lesson| lesson.key == key).unwrap_or(self.lessons.len());

@@ -15,6 +15,8 @@ pub struct File {
     pub items: Vec<Item>,
     /// For each name, its last item's number from 1, times 4, plus [`TYPE`] and [`TEMPLATE`].
     pub names: Map,
+    /// For each name, how many places may write it.
+    pub writes: Map,
 }
 
 pub const TYPE: u64 = 1;

@@ -15,6 +15,7 @@ type Template = Rc<[TemplateParameter]>;
 impl Parser<'_> {
     /// Parses a whole file. Only errors in device code are reported: host code may be any C++.
     pub fn items(mut self) -> Vec<Diagnostic> {
+        self.count_writes();
         while !self.ended() {
             let start = self.at;
             if let Err(error) = self.item(None)
@@ -26,6 +27,21 @@ impl Parser<'_> {
             self.locals.clear();
         }
         self.errors
+    }
+
+    /// Counts the places that may write each name, its declaration included.
+    fn count_writes(&mut self) {
+        while !self.ended() {
+            let copied = self.sees_any("cudaMemcpyToSymbol cudaMemcpyToSymbolAsync");
+            if copied {
+                self.go_to(self.at + 2);
+            }
+            let (named, name) = (self.sees_name(), self.take());
+            if named && (copied || self.sees_any("= += -= *= /= <<= ++ --")) {
+                *self.file.writes.entry(super::key(&name)).or_default() += 1;
+            }
+        }
+        self.go_to(0);
     }
 
     /// Parses one item of the file or member of a struct, and returns the fields that it declares.
@@ -109,7 +125,13 @@ impl Parser<'_> {
             }
             return Ok(variables);
         }
-        for variable in variables {
+        for mut variable in variables {
+            // A variable that is written elsewhere may no longer hold its first value at the launch.
+            let fixed =
+                specifiers.marks.constexpr || matches!(*variable.ty, TypeKind::Qualified(_, own) if own & CONST != 0);
+            if !fixed && self.file.writes.get(&super::key(&variable.name)).is_some_and(|&count| count > 1) {
+                variable.value = None;
+            }
             match specifiers.marks.alias {
                 true => self.file.add(&variable.name, TYPE, ItemKind::Alias(variable.ty)),
                 false => self.file.add(&variable.name.clone(), 0, ItemKind::Variable(variable)),

@@ -1,6 +1,7 @@
 //! Tests as input text and expected text.
 
 mod fuzz;
+mod host;
 mod language;
 mod limits;
 

@@ -186,7 +186,7 @@ fn issue(trace: &Trace, number: usize) -> Narration {
             "The element is not one aligned word, so it takes several instructions."
         }
         _ if trace.served.len() > 1 => "This is a new request: it cannot merge with the one before.",
-        _ if trace.is_banked() => "This memory is on the SM, so nothing travels to L2 or DRAM.",
+        _ if trace.is_banked() => "The SM serves this itself, from shared memory or from its constant cache.",
         Generation::G80 | Generation::Gt200 => "Each half-warp of 16 lanes is served alone.",
         Generation::Maxwell | Generation::Pascal => {
             "It goes to the unit that is both L1 and the texture cache, 8 lanes at a time."
@@ -292,7 +292,10 @@ fn done(trace: &Trace) -> Narration {
     let sentence = match cost - tally[Count::Wanted].min(cost) {
         0 => "every byte moved is wanted: this is as good as it gets.".into(),
         waste if cost == ideal => {
-            format!("{} bytes are moved but not wanted, yet this GPU cannot move fewer.", number(waste as f64))
+            format!(
+                "{} bytes are moved but not wanted, and no order of the lanes would move fewer.",
+                number(waste as f64)
+            )
         }
         waste => format!(
             "{} bytes are moved but not wanted: {}× the ideal traffic.",
