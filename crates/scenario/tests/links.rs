@@ -127,3 +127,12 @@ fn json_is_forgiving_in_form_and_strict_in_meaning() {
     check_json("[1]", "A scenario is a JSON object");
     check_json("{", "This is not valid JSON");
 }
+
+#[test]
+fn a_typed_remainder_is_not_taken_for_part_of_a_character() {
+    for (typed, index) in [("tid%96", "tid%96"), ("tid%80%3", "tid%80%3"), ("tid%E2%88%921", "tid−1")] {
+        let mut state = State::default();
+        state.apply(&format!("index={typed}"));
+        assert_eq!(state.scenario.index.as_deref(), Some(index));
+    }
+}

@@ -17,6 +17,7 @@ pub fn time(app: &App, shown: &Scene) -> Vec<Html> {
     let speeds = speeds(scenario.gpu, &traffic.unwrap_or_default(), seconds, shown.focus.trace.grade());
     let ask = match report {
         Some(_) => field(app, "Kernel time", "time", app.scenario().time.as_deref().unwrap_or(""), "such as 1.5 ms"),
+        None if shown.focus.trace.is_banked() => Html::default(),
         None => super::widgets::button(
             "link",
             "Run a whole launch, to get throughputs from its time…",

@@ -38,8 +38,9 @@ fn finder(app: &App, found: &Found, chosen: Option<&Counter>) -> Html {
     let summary = found.gpu.map_or(count.clone(), |gpu| {
         let card = gpu.card;
         format!(
-            "{} is a {} GPU with {count}. Sizes from {}: {} SMs, {} GB/s ({}).",
+            "{} is {} {} GPU with {count}. Sizes from {}: {} SMs, {} GB/s ({}).",
             gpu.title(),
+            if gpu.capability.architecture().starts_with('A') { "an" } else { "a" },
             gpu.capability.architecture(),
             card.name,
             card.sms,

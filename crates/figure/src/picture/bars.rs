@@ -38,7 +38,12 @@ fn solid(drawing: &mut Drawing, moment: &Moment, layout: &Layout, placed: &Place
     let ink = moment.ink(first.request, first.number);
     let lanes = sent.iter().fold(0, |lanes, sent| lanes | sent.transfer.lanes);
     let bytes = first.transfer.bytes();
-    let used: u64 = sent.iter().map(|sent| used_bytes(&moment.trace.served[sent.request], &sent.transfer)).sum();
+    // Lanes of one request that share a word want it once, however often it is sent.
+    let used_by = |own: &[&Sent]| {
+        let lanes = own.iter().fold(0, |lanes, sent| lanes | sent.transfer.lanes);
+        used_bytes(&moment.trace.served[own[0].request], &model::Transfer { lanes, ..own[0].transfer })
+    };
+    let used: u64 = sent.chunk_by(|a, b| a.request == b.request).map(used_by).sum();
     let times = if sent.len() > 1 { format!(" ×{}", sent.len()) } else { String::new() };
     let size =
         if moment.trace.moves_whole_transfers() { format!("{bytes} B") } else { counted(bytes / SECTOR, "sector") };

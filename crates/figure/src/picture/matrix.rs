@@ -75,7 +75,7 @@ pub fn draw(drawing: &mut Drawing, moment: &Moment, matrix: &Matrix, frame: Rect
         format!("rows {top}–{}", top + rows - 1),
         format!("columns {left}–{}", left + columns - 1),
         format!("pitch {} B", number((matrix.pitch * matrix.element_size) as f64)),
-        "pale: this block".to_owned(),
+        "shaded: this block".to_owned(),
         "ticks: chunk edges".to_owned(),
     ];
     let note = font(11.0, Ink::Muted);

@@ -70,9 +70,11 @@ impl State {
             (Page::Kernel, None) => *scenario = crate::example(scenario, &kernel::GALLERY[0]),
             _ => {}
         }
-        if self.view.stage == Stage::Caches && !scenario.is_launch() {
+        let leaves_the_sm = matches!(scenario.space, model::Space::Global | model::Space::Local);
+        if self.view.stage == Stage::Caches && !scenario.is_launch() && leaves_the_sm {
             // Caches show nothing until warps follow one another.
-            (scenario.grid, scenario.block) = (Some([256, 1, 1]), Some([512, 1, 1]));
+            let (blocks, threads) = if scenario.space == model::Space::Local { (1, 128) } else { (256, 512) };
+            (scenario.grid, scenario.block) = (Some([blocks, 1, 1]), Some([threads, 1, 1]));
         }
         let mut problems = scenario.mend();
         give_names_values(scenario);
@@ -163,10 +165,13 @@ fn read_pairs(link: &str) -> (Pairs, Vec<Problem>) {
 /// Undoes percent-escapes, but leaves a typed remainder such as `tid%32` alone: nothing escapes letters, digits
 /// or control codes, so those can only be C's `%`.
 fn decode(text: &str) -> String {
-    let mut safe = String::new();
+    let (mut safe, mut in_character) = (String::new(), false);
     for (at, piece) in text.split('%').enumerate() {
         let code = piece.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok());
-        let remainder = code.is_some_and(|c| c.is_ascii_alphanumeric() || (0x10..0x20).contains(&c));
+        // A byte from 0x80 to 0x99 can only continue a character, so on its own it is a remainder too.
+        let alone = |c: u8| (0x80..=0x99).contains(&c) && !in_character;
+        let remainder = code.is_some_and(|c| c.is_ascii_alphanumeric() || (0x10..0x20).contains(&c) || alone(c));
+        in_character = at > 0 && !remainder && piece.len() == 2 && code.is_some_and(|c| c >= 0x80);
         safe += if at == 0 {
             ""
         } else if remainder {

@@ -227,7 +227,8 @@ fn test(served: &Served, lanes: Lanes, outcome: Result<u64, Failure>) -> Narrati
 
 fn send(trace: &Trace, served: &Served, sent: &[(Transfer, Landing)]) -> Narration {
     let sum = |each: &dyn Fn(&(Transfer, Landing)) -> u64| sent.iter().map(each).sum::<u64>();
-    let (moved, used) = (sum(&|sent| sent.0.bytes()), sum(&|sent| used_bytes(served, &sent.0)));
+    let lanes = sent.iter().fold(0, |lanes, sent| lanes | sent.0.lanes);
+    let (moved, used) = (sum(&|sent| sent.0.bytes()), used_bytes(served, &Transfer { lanes, ..sent[0].0 }));
     let usage = format!("{used} of the {moved} bytes {} wanted.", agree(used, "is", "are"));
     let (count, (transfer, landing)) = (sent.len() as u64, sent[0]);
     let Some(cache) = trace.path.first_cache() else {
