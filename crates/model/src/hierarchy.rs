@@ -1,8 +1,7 @@
 //! Where a transfer goes after it leaves the warp: an SM's L1, the chip's L2, and DRAM.
 
 use crate::cache::Cache;
-use crate::plan::sector_count;
-use crate::{CacheMode, Count, Generation, Gpu, Instruction, Op, Space, Tally};
+use crate::{CacheMode, Count, Generation, Gpu, Instruction, Op, Space, Tally, Transfer};
 
 /// Kepler's read-only cache, per SM.
 const READ_ONLY_KB: u32 = 48;
@@ -76,25 +75,44 @@ impl Landing {
     pub fn first_hits(self, path: Path) -> u8 {
         if path == Path::L2 { self.l2_hit } else { self.l1_hit }
     }
+}
+
+/// Up to 32 landings added up, in one word with a byte for each of [`Self::COUNTS`].
+#[derive(Default)]
+struct Landed(u64);
+
+impl Landed {
+    const COUNTS: [Count; 8] = [
+        Count::DramRead,
+        Count::DramWritten,
+        Count::L1HitSectors,
+        Count::L1MissSectors,
+        Count::L1MissLines,
+        Count::L2Requests,
+        Count::L2Sectors,
+        Count::L2HitSectors,
+    ];
 
     #[inline]
-    pub(crate) fn count(self, path: Path, sectors: u8, tally: &mut Tally) {
-        tally[Count::DramRead] += sector_count(self.dram_read);
-        tally[Count::DramWritten] += sector_count(self.dram_written);
-        if path == Path::Direct {
-            return;
+    pub fn add(&mut self, sectors: u8, Landing { l1_hit, l2, l2_hit, dram_read, dram_written }: Landing) {
+        let missed = sectors & !l1_hit;
+        let masks = [dram_read, dram_written, l1_hit, missed, (missed != 0).into(), (l2 != 0).into(), l2, l2_hit];
+        // Counts the bits of all eight masks at once.
+        let masks = u64::from_le_bytes(masks);
+        let pairs = masks - (masks >> 1 & 0x0505_0505_0505_0505);
+        self.0 += (pairs & 0x0303_0303_0303_0303) + (pairs >> 2 & 0x0303_0303_0303_0303);
+    }
+
+    /// Adds them, which were this many, to a tally.
+    #[inline]
+    pub fn count(self, path: Path, transfers: usize, tally: &mut Tally) {
+        let mut sums = self.0.to_le_bytes();
+        match path {
+            Path::Direct => sums[2..].fill(0),
+            Path::L2 => tally[Count::Uncached] += u64::from(std::mem::take(&mut sums[4])),
+            _ => tally[Count::L1HitLines] += transfers as u64 - u64::from(sums[4]),
         }
-        let line = match path {
-            Path::L2 => Count::Uncached,
-            _ if self.l1_hit == sectors => Count::L1HitLines,
-            _ => Count::L1MissLines,
-        };
-        tally[line] += 1;
-        tally[Count::L1HitSectors] += sector_count(self.l1_hit);
-        tally[Count::L1MissSectors] += sector_count(sectors & !self.l1_hit);
-        tally[Count::L2Requests] += u64::from(self.l2 != 0);
-        tally[Count::L2Sectors] += sector_count(self.l2);
-        tally[Count::L2HitSectors] += sector_count(self.l2_hit);
+        Self::COUNTS.iter().zip(sums).for_each(|(&count, sum)| tally[count] += u64::from(sum));
     }
 }
 
@@ -144,8 +162,26 @@ impl Port<'_> {
         }
     }
 
-    #[inline]
-    pub fn land(&mut self, line: u64, sectors: u8) -> Landing {
+    /// Lands some transfers, whose lines count from `origin`, and adds what became of them to `tally`.
+    #[inline(always)]
+    pub fn land_all(
+        &mut self,
+        origin: u64,
+        transfers: &[Transfer],
+        tally: &mut Tally,
+        mut each: impl FnMut(Transfer, Landing),
+    ) {
+        let mut landed = Landed::default();
+        for &transfer in transfers {
+            let landing = self.land(transfer.line.wrapping_add(origin), transfer.sectors);
+            landed.add(transfer.sectors, landing);
+            each(transfer, landing);
+        }
+        landed.count(self.path, transfers.len(), tally);
+    }
+
+    #[inline(always)]
+    fn land(&mut self, line: u64, sectors: u8) -> Landing {
         let (reads, writes) = (self.op != Op::Store, self.op != Op::Load);
         let mut landing = Landing::default();
         match self.path {

@@ -3,7 +3,10 @@
 use crate::hierarchy::Hierarchy;
 use crate::plan::{Notes, Plan};
 use crate::rules::{self, local};
-use crate::{Event, Gpu, Instruction, LINE, Lanes, Path, Request, Served, Space, Step, Tally, Trace, WARP, each_lane};
+use crate::{
+    Event, Gpu, Instruction, LINE, Lanes, Path, Request, Served, Space, Step, Tally, Trace, WARP, each_lane,
+    lowest_lane,
+};
 
 /// Which warp of a launch issues a request. Blocks are dealt to SMs in turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,12 +69,10 @@ impl Machine {
         *tally += &known.plan.tally;
         let origin = origin.wrapping_add_signed(shift.unwrap_or(0) / LINE as i64);
         let mut port = self.hierarchy.port(sm, known.path, request.instruction.op);
-        if shift.is_none() {
+        if shift.is_none() && known.plan.transfers.len() > 4 {
             port.prefetch(known.plan.transfers.iter().map(|transfer| transfer.line.wrapping_add(origin)));
         }
-        for transfer in &known.plan.transfers {
-            port.land(transfer.line.wrapping_add(origin), transfer.sectors).count(known.path, transfer.sectors, tally);
-        }
+        port.land_all(origin, &known.plan.transfers, tally, |_, _| {});
     }
 
     /// Serves the requests of one access like [`Machine::issue`], and records every step.
@@ -96,11 +97,8 @@ impl Machine {
             let mut transfers = Vec::new();
             for (event, lanes, mut tally) in notes.steps {
                 if let Event::Send { first, count } = event {
-                    for &transfer in &plan.transfers[first..first + count] {
-                        let landing = port.land(transfer.line + origin, transfer.sectors);
-                        landing.count(path, transfer.sectors, &mut counted);
-                        transfers.push((transfer, landing));
-                    }
+                    let sent = &plan.transfers[first..first + count];
+                    port.land_all(origin, sent, &mut counted, |transfer, landing| transfers.push((transfer, landing)));
                 }
                 tally += &counted;
                 trace.steps.push(Step { request: number, event, lanes, tally });
@@ -128,7 +126,7 @@ impl Machine {
 #[inline]
 fn slot_of(request: &Request) -> usize {
     let Request { instruction, active, addresses } = request;
-    let first = addresses[active.trailing_zeros() as usize % WARP];
+    let first = addresses[lowest_lane(*active)];
     let last = addresses[(31 - active.leading_zeros()) as usize % WARP];
     let kind = u64::from(instruction.width) << 4 | (instruction.op as u64) << 2 | instruction.space as u64;
     let key = last.wrapping_sub(first) << 18
@@ -142,7 +140,7 @@ fn slot_of(request: &Request) -> usize {
 #[inline]
 fn shift_between(old: &Request, new: &Request) -> Option<i64> {
     let distance = |lane: usize| new.addresses[lane].wrapping_sub(old.addresses[lane]);
-    let shift = distance(new.active.trailing_zeros() as usize % WARP);
+    let shift = distance(lowest_lane(new.active));
     let same = old.instruction == new.instruction
         && old.active == new.active
         && shift & (rules::period(new.instruction.space) - 1) == 0

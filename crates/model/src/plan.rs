@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::{Cell, Count, Event, LINE, Lanes, Request, SECTOR, Tally, WARP, each_lane};
+use crate::{Cell, Count, Event, LINE, Lanes, Request, SECTOR, Tally, WARP, each_lane, lowest_lane};
 
 /// Some sectors of one 128-byte chunk, moved together for some lanes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,38 +55,54 @@ pub(crate) fn sector_bit(address: u64) -> u8 {
 pub(crate) struct Footprint {
     pub lines: ArrayVec<Transfer, WARP>,
     pub wanted: u64,
+    /// Each lane's place in `lines`.
+    places: [u8; WARP],
 }
 
 impl Footprint {
     pub fn of(request: &Request, lanes: Lanes) -> Self {
-        let mut lines = ArrayVec::<Transfer, WARP>::new();
-        // The first byte of each word seen so far, a line to a pair.
-        let mut starts = [[0u64; 2]; WARP];
+        let mut own = Self { lines: ArrayVec::new(), wanted: 0, places: [0; WARP] };
         // An open-addressed table from a line to its place in `lines`, plus one.
-        let mut places = [0u8; 256];
-        let mut words = 0;
-        for lane in each_lane(lanes) {
-            let address = request.addresses[lane];
-            let line = address / LINE;
+        let mut table = [0u8; 256];
+        // Words in rising order cannot repeat, and those of one line come in one run.
+        let (mut rising, mut least, mut waiting) = (true, 0, lanes);
+        while waiting != 0 {
+            let line = request.addresses[lowest_lane(waiting)] / LINE;
             let mut slot = (line.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as u8;
             let place = loop {
-                match usize::from(places[usize::from(slot)]) {
+                match usize::from(table[usize::from(slot)]) {
                     0 => {
-                        lines.push(Transfer { line, sectors: 0, lanes: 0 });
-                        places[usize::from(slot)] = lines.len() as u8;
-                        break lines.len() - 1;
+                        own.lines.push(Transfer { line, sectors: 0, lanes: 0 });
+                        table[usize::from(slot)] = own.lines.len() as u8;
+                        break own.lines.len() - 1;
                     }
-                    place if lines[place - 1].line == line => break place - 1,
+                    place if own.lines[place - 1].line == line => break place - 1,
                     _ => slot = slot.wrapping_add(1),
                 }
             };
-            lines[place].sectors |= sector_bit(address);
-            lines[place].lanes |= 1 << lane;
-            let seen = &mut starts[place][(address / 64 % 2) as usize];
-            words += !*seen >> (address % 64) & 1;
-            *seen |= 1 << (address % 64);
+            let (before, mut sectors) = (waiting, 0);
+            while waiting != 0 && request.addresses[lowest_lane(waiting)] / LINE == line {
+                let address = request.addresses[lowest_lane(waiting)];
+                (rising, least) = (rising & (address >= least), address + 1);
+                sectors |= sector_bit(address);
+                own.places[lowest_lane(waiting)] = place as u8;
+                waiting &= waiting - 1;
+            }
+            own.lines[place].sectors |= sectors;
+            own.lines[place].lanes |= before & !waiting;
         }
-        Self { lines, wanted: words * u64::from(request.instruction.width) }
+        let mut words = lanes.count_ones();
+        for line in own.lines.iter().filter(|line| !rising && line.lanes & (line.lanes - 1) != 0) {
+            let starts = each_lane(line.lanes).fold(0u128, |seen, lane| seen | 1 << (request.addresses[lane] % LINE));
+            words -= line.lanes.count_ones() - starts.count_ones();
+        }
+        own.wanted = u64::from(words) * u64::from(request.instruction.width);
+        own
+    }
+
+    /// The line that one of its lanes touches.
+    pub fn line_of(&self, lane: usize) -> &Transfer {
+        &self.lines[usize::from(self.places[lane])]
     }
 
     pub fn sectors(&self) -> u64 {
@@ -101,6 +117,13 @@ pub(crate) struct Notes {
     pub cells: Vec<Cell>,
 }
 
+impl Notes {
+    #[cold]
+    fn record(&mut self, event: Event, lanes: Lanes, tally: &Tally) {
+        self.steps.push((event, lanes, *tally));
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Plan {
     pub transfers: ArrayVec<Transfer, WARP>,
@@ -113,7 +136,7 @@ impl Plan {
     #[inline]
     pub fn note(&mut self, lanes: Lanes, event: Event) {
         if let Some(notes) = &mut self.notes {
-            notes.steps.push((event, lanes, self.tally));
+            notes.record(event, lanes, &self.tally);
         }
     }
 

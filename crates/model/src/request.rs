@@ -21,6 +21,11 @@ pub fn each_lane(mut lanes: Lanes) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The lowest lane of a set that is not empty.
+pub fn lowest_lane(lanes: Lanes) -> usize {
+    lanes.trailing_zeros() as usize % WARP
+}
+
 /// The warp cut into runs of `size` neighbouring lanes: 16 gives half-warps, 8 octets, 4 quads.
 pub fn lane_groups(size: usize) -> impl Iterator<Item = Lanes> {
     (0..WARP).step_by(size).map(move |first| (Lanes::MAX >> (WARP - size)) << first)

@@ -1,6 +1,6 @@
 //! Arrays: where they lie, and the contents of those that decide an address or a branch.
 
-use model::{Lanes, Space, WARP, each_lane};
+use model::{Lanes, Space, WARP, each_lane, lowest_lane};
 
 use crate::registers::Row;
 use crate::{Evaluator, Map, Problem, Scalar, mix};
@@ -47,38 +47,50 @@ pub enum Contents {
 }
 
 impl Region {
-    /// What these lanes find at these offsets before any write.
-    fn initial(&mut self, region: usize, scalar: Scalar, offsets: &Row, lanes: Lanes) -> Result<Row, (Problem, usize)> {
+    /// What these lanes find through these pointers before any write.
+    fn initial(
+        &mut self,
+        region: usize,
+        scalar: Scalar,
+        pointers: &Row,
+        lanes: Lanes,
+    ) -> Result<Row, (Problem, usize)> {
         let size = i64::from(self.element_size);
         let stored = self.element.unwrap_or(scalar);
+        let offset = |lane: usize| pointers[lane].wrapping_sub(pointer_to(region));
         let mut bits = [0; WARP];
         if let Contents::Bytes(bytes) = &self.contents {
             for lane in each_lane(lanes) {
-                let word = bytes.iter().skip(offsets[lane] as usize).take(scalar.size() as usize);
+                let word = bytes.iter().skip(offset(lane) as usize).take(scalar.size() as usize);
                 bits[lane] = word.rev().fold(0, |bits, &byte| bits << 8 | i64::from(byte));
             }
             return Ok(bits);
         }
         // A wide load through a cast covers several elements.
         for piece in (0..scalar.size()).step_by(stored.size() as usize) {
-            let elements = match size.count_ones() {
-                1 => offsets.map(|offset| (offset + i64::from(piece)) >> size.trailing_zeros()),
-                _ => offsets.map(|offset| (offset + i64::from(piece)) / size),
+            let byte = |lane: usize| offset(lane).wrapping_add(piece.into());
+            let mut values: Row = match size.count_ones() {
+                1 => std::array::from_fn(|lane| byte(lane) >> size.trailing_zeros()),
+                _ => std::array::from_fn(|lane| byte(lane) / size),
             };
-            let (values, given) = match &mut self.contents {
-                Contents::Shuffled(count) => (elements.map(|i| shuffle(i as u64, *count) as i64), Scalar::I64),
-                Contents::Formula(formula, given) => {
-                    let blame = |lane: usize| (Problem::Formula { region, element: elements[lane] }, lane);
-                    (*formula.elements(&elements, lanes).map_err(|fault| blame(fault.lane))?, *given)
+            let given = match &mut self.contents {
+                Contents::Shuffled(count) => {
+                    shuffle(&mut values, *count);
+                    Scalar::I64
                 }
-                _ if self.space == Space::Shared => return Err((Problem::Unwritten { region }, first(lanes))),
+                Contents::Formula(formula, given) => {
+                    let blame = |lane: usize| (Problem::Formula { region, element: values[lane] }, lane);
+                    values = *formula.elements(&values, lanes).map_err(|fault| blame(fault.lane))?;
+                    *given
+                }
+                _ if self.space == Space::Shared => return Err((Problem::Unwritten { region }, lowest_lane(lanes))),
                 _ => break,
             };
             if stored == scalar && !scalar.is_float() && !given.is_float() && scalar != Scalar::Bool {
                 return Ok(values);
             }
             for lane in each_lane(lanes) {
-                let skipped = offsets[lane] & i64::from(stored.size() - 1);
+                let skipped = offset(lane) & i64::from(stored.size() - 1);
                 bits[lane] |= stored.encode(given.convert(values[lane], stored)) >> (8 * skipped) << (8 * piece);
             }
         }
@@ -86,23 +98,23 @@ impl Region {
     }
 }
 
-fn first(lanes: Lanes) -> usize {
-    lanes.trailing_zeros() as usize % WARP
-}
-
 /// A permutation of each run of `count` numbers: one of the next power of two, repeated until it lands in range.
-fn shuffle(index: u64, count: u64) -> u64 {
+fn shuffle(indices: &mut Row, count: u64) {
     let bits = count.next_power_of_two().trailing_zeros();
-    let mut place = index % count;
-    let run = index - place;
-    loop {
-        for round in [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb_u64] {
-            place = place.wrapping_mul(round).wrapping_add(round >> 32) & ((1 << bits) - 1);
-            place ^= place >> (bits / 2 + 1);
+    let round = |place: u64, factor: u64| {
+        let place = place.wrapping_mul(factor).wrapping_add(factor >> 32) & ((1 << bits) - 1);
+        place ^ place >> (bits / 2 + 1)
+    };
+    for index in indices {
+        let mut place = if (*index as u64) < count { *index as u64 } else { *index as u64 % count };
+        let run = *index as u64 - place;
+        loop {
+            place = round(round(round(place, 0x9e37_79b9_7f4a_7c15), 0xbf58_476d_1ce4_e5b9), 0x94d0_49bb_1331_11eb);
+            if place < count {
+                break;
+            }
         }
-        if place < count {
-            return run.wrapping_add(place);
-        }
+        *index = run.wrapping_add(place) as i64;
     }
 }
 
@@ -169,15 +181,32 @@ impl Memory {
     }
 
     pub fn read(&mut self, scalar: Scalar, pointers: &Row, lanes: Lanes, warp: u32) -> Result<Row, (Problem, usize)> {
+        let region = locate(pointers[lowest_lane(lanes)]).0;
+        let untouched = region < self.regions.len() && self.touched >> region & 1 == 0;
+        // Nearly always the warp reads one array, which the kernel never writes.
+        let mut bits = if untouched && pointers.iter().fold(0, |other, &it| other | locate(it).0 ^ region) == 0 {
+            self.regions[region].initial(region, scalar, pointers, lanes)?
+        } else {
+            self.read_apart(scalar, pointers, lanes, warp)?
+        };
+        match scalar.is_float() {
+            true => bits.iter_mut().for_each(|bits| *bits = scalar.decode(*bits)),
+            false => bits.iter_mut().for_each(|bits| *bits = scalar.wrap(*bits)),
+        }
+        Ok(bits)
+    }
+
+    /// The bits of each lane's word, an array at a time, with what the kernel has written laid over them.
+    fn read_apart(&mut self, scalar: Scalar, pointers: &Row, lanes: Lanes, warp: u32) -> Result<Row, (Problem, usize)> {
         let mut bits = [0; WARP];
         let mut waiting = lanes;
         while waiting != 0 {
-            let region = locate(pointers[first(waiting)]).0;
+            let region = locate(pointers[lowest_lane(waiting)]).0;
             let here = each_lane(waiting).filter(|&lane| locate(pointers[lane]).0 == region);
             let here = here.fold(0, |lanes: Lanes, lane| lanes | 1 << lane);
             waiting &= !here;
             if region >= self.regions.len() {
-                return Err((Problem::Stray, first(here)));
+                return Err((Problem::Stray, lowest_lane(here)));
             }
             // Which bits of each lane's word the kernel has written.
             let mut known = [0; WARP];
@@ -192,12 +221,11 @@ impl Memory {
                 fresh &= !(Lanes::from(known[lane].count_ones() == 8 * scalar.size()) << lane);
             }
             if fresh != 0 {
-                let offsets = pointers.map(|pointer| locate(pointer).1);
-                let initial = self.regions[region].initial(region, scalar, &offsets, fresh)?;
+                let initial = self.regions[region].initial(region, scalar, pointers, fresh)?;
                 each_lane(fresh).for_each(|lane| bits[lane] |= initial[lane] & !known[lane]);
             }
         }
-        Ok(bits.map(|bits| scalar.decode(bits)))
+        Ok(bits)
     }
 
     pub fn write(&mut self, scalar: Scalar, pointer: i64, value: i64, thread: usize) -> Result<(), Problem> {

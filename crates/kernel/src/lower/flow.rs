@@ -1,6 +1,6 @@
 //! Branches and the labels where their lanes meet again.
 
-use vm::Scalar;
+use vm::{Operator, Scalar};
 
 use super::Lowerer;
 use super::memory::Held;
@@ -55,6 +55,11 @@ impl Lowerer<'_> {
             return;
         }
         self.work += (self.state.slots.len() + self.state.held.len()) / 8 + self.edges.len() / 16;
+        // A branch tests for zero itself.
+        let condition = match self.graph.with_constant(condition, Operator::NotEqual, Scalar::I32) {
+            Some((tested, 0)) if !self.graph.node(tested).op.is_given() => tested,
+            _ => condition,
+        };
         let at = self.push(Op::Branch(label), Scalar::I32, [condition, 0, 0]);
         self.edges.push(Edge {
             label,

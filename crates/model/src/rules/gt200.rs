@@ -1,41 +1,42 @@
 //! 1.2 and 1.3: for each half-warp, pick a segment, gather its lanes, shrink it and issue it, until no lane waits.
 
 use super::busy_groups;
-use crate::plan::{Footprint, Plan};
-use crate::{Count, Event, LINE, Lanes, Request, SECTOR, Transfer, each_lane};
+use crate::plan::{Footprint, Plan, sector_bit};
+use crate::{Count, Event, LINE, Request, SECTOR, Transfer, each_lane, lowest_lane};
 
-pub fn serve(request: &Request, plan: &mut Plan) {
-    let segment_bytes = (SECTOR * u64::from(request.instruction.width)).min(LINE);
+pub fn serve(request: &Request, warp: &Footprint, plan: &mut Plan) {
+    let width = u64::from(request.instruction.width);
+    let segment_bytes = (SECTOR * width).min(LINE);
+    let shares_words = warp.wanted < plan.tally[Count::Asked];
     for (_, mut waiting) in busy_groups(request, 16) {
-        let half = Footprint::of(request, waiting);
-        plan.ideal(half.wanted, SECTOR);
-        // A footprint's lines come in the order of their lowest lanes, so the search for one rarely goes far.
-        let mut lines = &half.lines[..];
+        let asked = u64::from(waiting.count_ones()) * width;
+        plan.ideal(if shares_words { Footprint::of(request, waiting).wanted } else { asked }, SECTOR);
         while waiting != 0 {
-            let lowest = waiting.trailing_zeros() as usize;
-            let mut segment = Transfer::segment(request.addresses[lowest], segment_bytes, 1 << lowest);
+            let lowest = lowest_lane(waiting);
+            let around = |bytes: u64, lanes| Transfer::segment(request.addresses[lowest], bytes, lanes);
+            let mut segment = around(segment_bytes, 1 << lowest);
             plan.note(segment.lanes, Event::Pick(segment));
 
-            while lines[0].lanes & waiting == 0 {
-                lines = &lines[1..];
+            let mut used = sector_bit(request.addresses[lowest]);
+            for lane in each_lane(warp.line_of(lowest).lanes & waiting & !segment.lanes) {
+                let inside = sector_bit(request.addresses[lane]) & segment.sectors;
+                used |= inside;
+                segment.lanes |= u32::from(inside != 0) << lane;
             }
-            let line = lines.iter().find(|line| line.lanes & segment.lanes != 0).copied().unwrap_or_default();
-            let inside = each_lane(line.lanes).filter(|&lane| segment.holds(request.addresses[lane]));
-            segment.lanes = inside.fold(0, |set: Lanes, lane| set | 1 << lane);
             waiting &= !segment.lanes;
             plan.note(segment.lanes, Event::Gather { segment, waiting });
 
-            let used = line.sectors & segment.sectors;
-            while segment.bytes() > SECTOR {
-                let half = Transfer::segment(request.addresses[lowest], segment.bytes() / 2, segment.lanes);
+            let mut bytes = segment_bytes;
+            while bytes > SECTOR {
+                let half = around(bytes / 2, segment.lanes);
                 if used & !half.sectors != 0 {
                     break;
                 }
                 plan.note(segment.lanes, Event::Shrink { from: segment, to: half });
-                segment = half;
+                (segment, bytes) = (half, bytes / 2);
             }
 
-            plan.tally[match segment.bytes() {
+            plan.tally[match bytes {
                 32 => Count::Segments32,
                 64 => Count::Segments64,
                 _ => Count::Segments128,

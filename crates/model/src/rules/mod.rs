@@ -35,7 +35,7 @@ pub(crate) fn apply(gpu: Gpu, path: Path, request: &Request, plan: &mut Plan) {
         (Space::Shared, _) => shared::serve(gpu, request, plan),
         (Space::Constant, _) => constant::serve(gpu, request, plan),
         (_, Generation::G80) => g80::serve(request, plan),
-        (_, Generation::Gt200) => gt200::serve(request, plan),
+        (_, Generation::Gt200) => gt200::serve(request, &warp, plan),
         (_, Generation::Fermi | Generation::Kepler) => {
             fermi::serve(request, &warp, load && path == Path::L1Lines, plan);
         }
