@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use figure::Palette;
-use scenario::{Problem, Scenario, Scene, View};
+use scenario::{Problem, Scenario, Scene, Selection, View};
 use yew::prelude::*;
 
 use crate::hooks::Launch;
@@ -63,6 +63,11 @@ impl Context {
 
     pub fn view(&self) -> &View {
         &self.store.state.view
+    }
+
+    /// The request on show: for a kernel with no site chosen, that of its worst.
+    pub fn selection(&self) -> Selection {
+        self.view().subject(self.launch.report.as_deref()).0
     }
 
     pub fn send(&self, verb: Verb) {

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use model::{Counter, Formula};
+use model::{Counter, Formula, Tool};
 use scenario::words::{self, counted, reading};
-use scenario::{Findings, Focus, Job, Report, Scenario, dimensions, launch_grade, speeds};
+use scenario::{Findings, Focus, Report, Scenario, dimensions, launch_grade, speeds};
 
 use crate::failure::{Failure, printable};
-use crate::input;
+use crate::{input, launch};
 
 /// Steps that are printed unless all are asked for.
 const BRIEF_STEPS: usize = 20;
@@ -31,7 +31,7 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let state = input::state(matches)?;
     let scenario = &state.scenario;
     let failed = |problem| Failure::in_scenario(&problem, scenario);
-    let report = Job::run(scenario).map_err(failed)?;
+    let report = launch::run(scenario)?;
     let focus = Focus::of(scenario, state.view.subject(Some(&report)).0).map_err(failed)?;
 
     let mut out = io::BufWriter::new(io::stdout().lock());
@@ -68,6 +68,7 @@ fn warp(out: &mut impl Write, focus: &Focus, most: usize) -> io::Result<()> {
 
 fn findings(out: &mut impl Write, scenario: &Scenario, findings: &Findings) -> io::Result<()> {
     writeln!(out, "{} on {}\n\n{}", printable(&findings.launch), scenario.gpu.title(), findings.headline)?;
+    findings.notes.iter().try_for_each(|(key, note)| writeln!(out, "{note} Set it with --{key}."))?;
     launch_notes(out, scenario)?;
     for finding in findings.worst_first() {
         writeln!(out, "\n  line {}: {} {}", finding.site.line, finding.what(), printable(&finding.site.text))?;
@@ -80,16 +81,9 @@ fn findings(out: &mut impl Write, scenario: &Scenario, findings: &Findings) -> i
     Ok(())
 }
 
-/// What was taken from the host code, what was not found there, and what else the file holds.
+/// What was taken from the host code, and what else the file holds.
 fn launch_notes(out: &mut impl Write, scenario: &Scenario) -> io::Result<()> {
     let Ok(kernel) = scenario::Kernel::of(scenario) else { return Ok(()) };
-    let host = kernel.info.launch.clone().unwrap_or_default();
-    if scenario.block.or(host.block).is_none() {
-        writeln!(out, "No block size was found, so one warp is counted. Give it with --block.")?;
-    }
-    if scenario.grid.or(host.grid).is_none() {
-        writeln!(out, "No grid was found, so one block is counted. Give it with --grid.")?;
-    }
     let values: Vec<String> = kernel.whole_arguments().iter().map(|(name, value)| format!("{name}={value}")).collect();
     if !values.is_empty() {
         writeln!(out, "Arguments: {} (from the first launch, or --arg).", printable(&values.join(", ")))?;
@@ -113,7 +107,7 @@ fn counters(out: &mut impl Write, scenario: &Scenario, focus: &Focus, report: &R
             .collect();
     }
     let launch = format!("the launch ({} of {})", counted(shape.blocks(), "block"), dimensions(shape.block, "×"));
-    let tool = Counter::on(gpu, profiler).next().map_or("", |counter| counter.tool.name());
+    let tool = Tool::of(gpu).name();
     writeln!(out, "\nWhat {tool} prints for {}:", if scenario.is_launch() { &launch } else { "this warp" })?;
     let value = |counter: &Counter| counter.read(&report.totals, seconds).map(reading).unwrap_or_default();
     let names = shown.iter().map(|counter| counter.name.len()).max().unwrap_or(0);
@@ -126,7 +120,7 @@ fn counters(out: &mut impl Write, scenario: &Scenario, focus: &Focus, report: &R
             "  {:names$}  {:>digits$} {} ({ideal}{})",
             counter.name,
             value(counter),
-            counter.unit,
+            words::unit(counter.unit, &value(counter)),
             launch_grade(scenario, counter, focus.grade_of(counter)).name()
         )?;
         if all {

@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use kernel::Origin;
-use scenario::{Problem, Scenario, lookup};
+use scenario::{Kernel, Problem, Scenario, lookup};
 
 pub enum Failure {
     Io(io::Error),
@@ -32,6 +32,11 @@ impl Failure {
                 &format!("\n{:>4} | {line}\n     | {indent}{}", kernel::line_of(text, at), "^".repeat(marked.max(1)));
         }
         message.extend(problem.hint.as_ref().map(|hint| format!("\nhint: {hint}")));
+        if let Some((Origin::Argument(_) | Origin::Data(_), _)) = problem.place {
+            let missing = Kernel::of(scenario).map(|kernel| kernel.missing()).unwrap_or_default();
+            let flags: String = missing.iter().map(|(key, name)| format!(" --{key} {name}=…")).collect();
+            message.extend((!flags.is_empty()).then(|| format!("\nStill needed:{}", printable(&flags))));
+        }
         Self::Message(message)
     }
 }

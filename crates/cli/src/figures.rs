@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use figure::Palette;
 use figure::sheet::{Subject, sheets};
-use scenario::{Choice, Job, Report, Stage, State, Theme};
+use scenario::{Choice, Report, State, Theme};
 
 use crate::failure::Failure;
 use crate::formats::Converter;
-use crate::{input, sweep};
+use crate::{input, launch, sweep};
 
 /// Keys of the link that choose the picture.
 const FLAGS: [(&str, &str, &str); 4] = [
@@ -60,25 +60,18 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let subject =
         matches.get_one::<String>("show").map_or(Ok(Subject::of(&state)), |key| Subject::read("show", key))?;
     let path = matches.get_one::<PathBuf>("output").expect("clap requires it");
-    write(subject, &state, launch(&state)?.as_ref(), path, matches.get_flag("numbered"))
+    write(subject, &state, launch::if_needed(&state)?.as_ref(), path, matches.get_flag("numbered"))
 }
 
 pub fn run_worksheet(matches: &ArgMatches) -> Result<(), Failure> {
     let state = input::state(matches)?;
-    let report = launch(&state)?;
+    let report = launch::if_needed(&state)?;
     for (name, subject) in [("output", Subject::Worksheet), ("key", Subject::Key)] {
         if let Some(path) = matches.get_one::<PathBuf>(name) {
             write(subject, &state, report.as_ref(), path, false)?;
         }
     }
     Ok(())
-}
-
-/// The whole launch, where a figure needs it: for the caches, or to find a kernel's worst access.
-pub fn launch(state: &State) -> Result<Option<Report>, Failure> {
-    let (scenario, view) = (&state.scenario, &state.view);
-    let needed = view.stage == Stage::Caches || scenario.source.is_some() && view.selection.site.is_none();
-    needed.then(|| Job::run(scenario)).transpose().map_err(|problem| Failure::in_scenario(&problem, scenario))
 }
 
 /// Writes the files, and prints their names.

@@ -26,8 +26,9 @@ impl Converter {
     fn with(mut fonts: fontdb::Database) -> Self {
         use dejavu::{sans_condensed, sans_mono};
         // Figures are laid out for a narrower face than DejaVu's regular one, which shares the condensed one's name.
-        let wide = fonts.faces().filter(|face| face.families.iter().any(|family| family.0 == FALLBACK));
-        wide.map(|face| face.id).collect::<Vec<_>>().into_iter().for_each(|id| fonts.remove_face(id));
+        // Inter draws the x of 0x80 as a multiplication sign, which only a browser can be told not to do.
+        let unfit = fonts.faces().filter(|face| face.families.iter().any(|it| [FALLBACK, "Inter"].contains(&&*it.0)));
+        unfit.map(|face| face.id).collect::<Vec<_>>().into_iter().for_each(|id| fonts.remove_face(id));
         for font in [sans_condensed::regular(), sans_condensed::bold(), sans_mono::regular(), sans_mono::bold()] {
             fonts.load_font_data(font.to_vec());
         }

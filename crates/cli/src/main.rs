@@ -6,6 +6,7 @@ mod failure;
 mod figures;
 mod formats;
 mod input;
+mod launch;
 mod sweep;
 
 use std::io::ErrorKind;

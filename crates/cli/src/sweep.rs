@@ -6,7 +6,7 @@ use clap::{Arg, ArgMatches, Command};
 use scenario::{Axis, Metric, Sample, Selection, State, Sweep};
 
 use crate::failure::Failure;
-use crate::{figures, input};
+use crate::{input, launch};
 
 /// A key of the link, the name of its value, and its help.
 type Flag = (&'static str, &'static str, &'static str);
@@ -57,8 +57,7 @@ pub fn apply(state: &mut State, matches: &ArgMatches, flags: &[Flag]) -> Result<
 }
 
 fn selection(state: &State) -> Result<Selection, Failure> {
-    let own = state.view.selection;
-    Ok(Selection { site: own.site.or(figures::launch(state)?.and_then(|report| report.worst_site())), ..own })
+    Ok(state.view.subject(launch::if_needed(state)?.as_ref()).0)
 }
 
 pub fn command() -> Command {

@@ -35,7 +35,7 @@ fn explains_one_access() {
         &[
             "3 transactions move 224 bytes to deliver 128.",
             "the segment shrinks from 128 to 64 bytes",
-            "gld_128b     1 transactions (ideal 0, documented)",
+            "gld_128b     1 transaction (ideal 0, documented)",
         ],
     );
     check(
@@ -55,6 +55,25 @@ fn explains_a_kernel() {
         &["scale<<<4, 64>>>", "2 of 2 accesses are poor", "Lanes step by `step` floats (32 bytes)"],
     );
     check(&["explain", "-", "--arg", "step=1"], KERNEL, 0, &["Every access is at or near its ideal"]);
+}
+
+#[test]
+fn says_what_the_ideals_leave_out() {
+    let kernel = "__global__ void k(int *a) { atomicAdd(a, 1); a[64 * threadIdx.y + 8] = 0; }";
+    check(
+        &["explain", "-"],
+        kernel,
+        0,
+        &["No block size was found", "No grid was found", "atomics on one word take turns"],
+    );
+    check(&["explain", "-", "--block", "1"], kernel, 0, &["A block of 1 thread leaves 31 of 32 lanes idle"]);
+    check(&["explain", "-", "--block", "1,256"], kernel, 0, &["The block is 1 thread wide"]);
+}
+
+#[test]
+fn names_every_missing_value_at_once() {
+    let kernel = "__global__ void k(int *a, int *at, int n, int m) { a[at[threadIdx.x * n] + m] = 0; }";
+    check(&["explain", "-", "--arg", "m=1"], kernel, 1, &["Still needed: --arg n=… --data at=…"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use scenario::{Comparison, Side};
 
 use crate::legend::{self, Swatch};
 use crate::picture::{self, Moment, Options, Row, rows};
-use crate::{Drawing, Ink, Layer, Part, Rect, Size, font, rect};
+use crate::{Drawing, Ink, Layer, Part, Rect, Size, between, font, rect};
 
 /// From this width on, things that are compared stand side by side.
 const ACROSS: f32 = 880.0;
@@ -109,7 +109,7 @@ fn generations(drawing: &mut Drawing, sides: &[Side], dearest: u64, frame: Rect)
     let across = frame.w >= ACROSS - 1.0;
     let key = &KEY[..if sides.iter().any(|side| side.focus.trace.is_banked()) { 0 } else { 3 }];
     let key_height = legend::height(frame.w, key) + 4.0;
-    let height = if across { ((frame.h - key_height) / sides.len() as f32).clamp(76.0, 100.0) } else { 158.0 };
+    let height = if across { between((frame.h - key_height) / sides.len() as f32, 76.0, 100.0) } else { 158.0 };
     let mut lines: Vec<u64> = Vec::new();
     for row in sides.iter().flat_map(|side| rows(&side.focus.trace, u32::MAX)) {
         if let Err(at) = lines.binary_search(&row.line) {

@@ -5,7 +5,7 @@ use scenario::Flow;
 use scenario::words::{bytes, decimal};
 
 use crate::legend::{self, Swatch, swatch};
-use crate::{Drawing, Ink, Layer, Motion, Path, Rect, Size, font, rect};
+use crate::{Drawing, Ink, Layer, Motion, Path, Rect, Size, between, font, rect};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Level {
@@ -64,7 +64,7 @@ pub fn draw_in(drawing: &mut Drawing, flow: &Flow, launch: &Tally, step: usize, 
     legend::draw(drawing, frame, key);
 
     let body = rect(frame.x, frame.y + 17.0, frame.w, frame.h - 21.0 - legend::height(frame.w, key));
-    let node = (body.h / 9.0).clamp(24.0, 38.0);
+    let node = between(body.h / 9.0, 24.0, 38.0);
     let pitch = ((body.h - node) / (levels.len() - 1) as f32).min(150.0);
     let left = if narrow { 84.0 } else { 250.0 };
     let grid = rect(body.x + left + 10.0, body.y, body.w - left - 10.0, body.h);

@@ -149,3 +149,8 @@ impl Path {
         Self::through(&[(x - s, y), (x - s * 0.3, y + s * 0.7), (x + s, y - s * 0.7)])
     }
 }
+
+/// Like `f32::clamp`, which can panic, and whose message would bring 25 kB of float printing into the page.
+pub(crate) fn between(value: f32, least: f32, most: f32) -> f32 {
+    value.max(least).min(most)
+}

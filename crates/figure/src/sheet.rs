@@ -166,17 +166,11 @@ impl Source<'_> {
     }
 
     fn comparison(&self) -> Result<Drawing, Problem> {
-        let mut state = self.state.clone();
-        state.view.selection = self.scene.focus.sample.selection;
-        let compared = Comparison::of(&state)?;
+        let (state, selection) = (self.state, self.scene.focus.sample.selection);
+        let compared = Comparison::of(state, selection)?;
         let caption = match &state.versus {
             Some(versus) => {
-                format!(
-                    "{} · A: {} · B: {}",
-                    versus.gpu.title(),
-                    self.code,
-                    versus.statement(state.view.selection.site)
-                )
+                format!("{} · A: {} · B: {}", versus.gpu.title(), self.code, versus.statement(selection.site))
             }
             None => self.code.clone(),
         };

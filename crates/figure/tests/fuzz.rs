@@ -140,7 +140,9 @@ fn exercise(rng: &mut Rng, state: &State) -> bool {
     let step = focus.step(view.half, view.step);
     words::narrate(&focus.trace, step);
     let drawing = match (view.page, view.stage) {
-        (Page::Compare, _) => Comparison::of(state).ok().map(|comparison| comparison::draw(&comparison, size)),
+        (Page::Compare, _) => {
+            Comparison::of(state, state.view.selection).ok().map(|comparison| comparison::draw(&comparison, size))
+        }
         (_, Stage::Caches) if !focus.trace.is_banked() => Flow::of(scenario, &focus.sample).ok().map(|own| {
             own.narrate(view.step.unwrap_or(9), &report.traffic(None));
             flow::draw(&own, &report.traffic(None), view.step.unwrap_or(9), size)

@@ -128,7 +128,7 @@ fn charts_flows_and_comparisons() {
         }
     }
     for link in PAIRS.map(|pair| pair.1).into_iter().chain(CASES) {
-        let comparison = Comparison::of(&state(link)).unwrap();
+        let comparison = Comparison::of(&state(link), Default::default()).unwrap();
         found.extend(
             [970.0, 355.0]
                 .into_iter()

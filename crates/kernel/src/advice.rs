@@ -90,7 +90,7 @@ impl Site {
         let mut steps = neighbours.map(|lane| request.addresses[lane + 1].wrapping_sub(request.addresses[lane]) as i64);
         let step = steps.next().filter(|&first| steps.all(|step| step == first));
         let (symbol, carrier) = match &self.slope {
-            Slope::Steady { factor, symbol, carrier } => (
+            Slope::Steady { factor, symbol, carrier } if shape.block[0] > 1 => (
                 symbol.as_ref().map(|symbol| {
                     if *factor == size { format!("`{symbol}`") } else { format!("a multiple of `{symbol}`") }
                 }),
@@ -129,6 +129,10 @@ impl Site {
                 fill("`{}` is an array of structs: this takes {} of each {} bytes, and the other fields come along.", &[&self.array, &width.to_string(), &size.to_string()]),
                 "Keep each field in an array of its own (a struct of arrays).",
             ),
+            _ if shape.block[0] == 1 && request.active > 1 && bytes != width => (
+                "The block is 1 thread wide, so neighbouring lanes differ in `threadIdx.y`, not in `threadIdx.x`.".into(),
+                "Make the block 32 threads wide, and let `threadIdx.x` pick the column.",
+            ),
             (.., Some(_)) if bytes > width && (shape.block[1] > 1 || shape.grid[1] > 1) && bytes >= 64 => (
                 fill("Lanes step by {} because `threadIdx.x` picks the row{}.", &words),
                 "Let `threadIdx.x` pick the column. If another access needs the opposite, as in a transpose, turn the tile in shared memory.",
@@ -137,13 +141,13 @@ impl Site {
                 fill("Lanes step by {} because `threadIdx.x` is multiplied in the index{}.", &words),
                 "Give neighbouring lanes neighbouring elements: step a thread's own loop by the number of threads, or store the data the other way round.",
             ),
-            (.., Some(_)) if row < 32 && shape.block[1] > 1 && request.active >> row != 0 => (
+            (.., Some(_)) if (2..32).contains(&shape.block[0]) && shape.block[1] > 1 && request.active >> row != 0 => (
                 fill("The block is {} threads wide, so a warp covers several short rows, which do not fill whole sectors or lines.", &[&row.to_string()]),
                 "Make the block 32 threads wide, and pad the rows to a multiple of 128 bytes with `cudaMallocPitch`.",
             ),
             (.., Some(_)) => (
                 "The lanes are in order, but they do not start on a boundary, so they spill into one more sector or line.".into(),
-                "This costs little where there is a cache. To remove it, pad rows with `cudaMallocPitch`, or start from an aligned element.",
+                "Pad rows with `cudaMallocPitch`, or start from an aligned element. Expect a small gain where there is a cache: the next warp uses the spilt bytes.",
             ),
             _ => ("The lanes' words are spread out, with unused bytes between them.".into(), "Number the work so that neighbouring lanes are active together and take neighbouring elements."),
         };

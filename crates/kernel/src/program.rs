@@ -248,7 +248,7 @@ impl Run {
                     "this loop does not end, or takes one block more than {} million steps",
                     (MAX_BLOCK_WORK / 1_000_000) as usize,
                 )
-                .hinted("check its condition, or make the arguments smaller"),
+                .hinted("check its condition and the size of the grid, or make the arguments smaller"),
         }
     }
 }

@@ -3,7 +3,7 @@
 use figure::latency::Hiding;
 use model::{Count, Counter, Grade, LINE, SECTOR, WARP};
 use scenario::words::{bytes, counted, decimal};
-use scenario::{Focus, Job, Metric, Problem, Selection, State, latencies, peak, quoted};
+use scenario::{Focus, Job, Metric, Problem, State, latencies, peak, quoted};
 
 use crate::changed;
 
@@ -53,8 +53,7 @@ fn quantity(name: &str, State { scenario, view, .. }: &State) -> Result<Option<N
     let gpu = scenario.gpu;
     let counter = Counter::find(name, gpu, scenario.profiler);
     let report = (counter.is_some() || scenario.source.is_some()).then(|| Job::run(scenario)).transpose()?;
-    let site = view.selection.site.or_else(|| report.as_ref()?.worst_site());
-    let selection = Selection { site, ..view.selection };
+    let selection = view.subject(report.as_ref()).0;
     let focus = Focus::of(scenario, selection)?;
     let (tally, rule) = (focus.trace.tally(), focus.trace.grade());
 
@@ -100,7 +99,7 @@ fn quantity(name: &str, State { scenario, view, .. }: &State) -> Result<Option<N
         "enough-warps" => hiding.map(|hiding| Number::new(hiding.enough().into(), "warp", Hiding::GRADE)),
         _ => counter.zip(report).and_then(|(counter, report)| {
             let value = counter.read(&report.totals, scenario.seconds())?.value();
-            let grade = if counter.watches(focus.trace.class()) { focus.grade_of(counter) } else { counter.grade(gpu) };
+            let grade = scenario::launch_grade(scenario, counter, focus.grade_of(counter));
             Some(Number::new(value, if matches!(counter.unit, "%" | "GB/s") { counter.unit } else { "" }, grade))
         }),
     })

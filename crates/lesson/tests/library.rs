@@ -64,7 +64,7 @@ fn every_page_opens_from_its_link_and_its_figures_run() {
                 Job::run(scenario)?;
                 page.shows("caches").then(|| Flow::of(scenario, &focus.sample)).transpose()?;
                 page.shows("chart").then(|| Sweep::of(scenario, view.selection, &view.chart)).transpose()?;
-                page.shows("comparison").then(|| Comparison::of(&state)).transpose().map(drop)
+                page.shows("comparison").then(|| Comparison::of(&state, state.view.selection)).transpose().map(drop)
             };
             assert_eq!(run(), Ok(()), "{place}");
             assert!(!page.shows("latency") || figure::latency::Hiding::of(scenario).is_some(), "{place}");

@@ -3,7 +3,7 @@
 use model::{Count, Generation, Tally};
 
 use crate::words::{brief_cost, cost_and_ideal, decimal};
-use crate::{Focus, Problem, Sample, Scenario, State};
+use crate::{Focus, Problem, Sample, Scenario, Selection, State};
 
 /// Two accesses that are worth seeing side by side: a name, and the link that sets them.
 pub const PAIRS: [(&str, &str); 6] = [
@@ -30,7 +30,7 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn of(state: &State) -> Result<Self, Problem> {
+    pub fn of(state: &State, selection: Selection) -> Result<Self, Problem> {
         let own = &state.scenario;
         let named: Vec<(String, Scenario)> = match &state.versus {
             Some(versus) => vec![("A".into(), own.clone()), ("B".into(), versus.clone())],
@@ -44,7 +44,7 @@ impl Comparison {
         let mut sides = Vec::new();
         let mut refusal = None;
         for (name, scenario) in named {
-            match Focus::of(&scenario, state.view.selection) {
+            match Focus::of(&scenario, selection) {
                 Ok(focus) => sides.push(Side { name, scenario, focus }),
                 // An old generation that cannot run the launch is left out; the chosen GPU must be able to.
                 Err(problem) if scenario.gpu == own.gpu => return Err(problem),

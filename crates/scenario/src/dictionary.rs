@@ -73,7 +73,7 @@ pub fn search(query: &str, profiler: Profiler) -> Found {
 
 /// The few counters by which a GPU's profiler tells of some traffic, and of one class of request above all.
 pub fn headline(gpu: Gpu, profiler: Profiler, totals: &Totals, class: Class) -> Vec<&'static Counter> {
-    let tool = Counter::on(gpu, profiler).next().map(|counter| counter.tool);
+    let tool = model::Tool::of(gpu);
     let plain = |counter: &&Counter| {
         let topics = [
             Topic::Requests,
@@ -87,7 +87,7 @@ pub fn headline(gpu: Gpu, profiler: Profiler, totals: &Totals, class: Class) -> 
         let busy = counter.watches(class) || totals[counter.class][Count::Requests] > 0;
         let detail = counter.topic == Topic::L1Hits && counter.class == Class::GlobalStore;
         let misses = counter.name == "l1_global_load_miss";
-        Some(counter.tool) == tool && !counter.greyed && busy && !detail && (topics.contains(&counter.topic) || misses)
+        counter.tool == tool && !counter.greyed && busy && !detail && (topics.contains(&counter.topic) || misses)
     };
     Counter::on(gpu, profiler).filter(plain).collect()
 }

@@ -1,9 +1,9 @@
 //! What each load and store of a kernel costs against its ideal, and why.
 
 use kernel::{Advice, Site};
-use model::{Count, Grade, ratio};
+use model::{Count, Grade, Op, WARP, ratio};
 
-use crate::words::{bytes, cost_and_ideal, counted, decimal, op_name};
+use crate::words::{agree, bytes, cost_and_ideal, counted, decimal, op_name};
 use crate::{Choice, Kernel, Problem, Report, Scenario, SiteTally, dimensions};
 
 /// An access that costs this many times its ideal, or more, is called poor.
@@ -55,7 +55,19 @@ impl Finding {
         let (size, one, many) = if class.leaves_the_sm() { (32, "sector", "sectors") } else { (1, "pass", "passes") };
         let each = |amount: u64| decimal(ratio(amount / size, requests), 2);
         let unit = if each(cost) == "1" { one } else { many };
-        format!("{} {unit} a request, ideal {}, over {}.", each(cost), each(ideal), counted(requests, "request"))
+        let contended =
+            matches!(self.site.op, Op::Atomic | Op::Reduction) && tally[Count::Asked] > tally[Count::Wanted];
+        let caveat = if contended {
+            " Lanes share words, and atomics on one word take turns; that wait is not counted."
+        } else {
+            ""
+        };
+        format!(
+            "{} {unit} a request, ideal {}, over {}.{caveat}",
+            each(cost),
+            each(ideal),
+            counted(requests, "request")
+        )
     }
 
     /// The keys that show it in the picture: at the first warp that pays too much for it.
@@ -71,6 +83,8 @@ pub struct Findings {
     pub launch: String,
     /// The kernel's verdict, in one sentence.
     pub headline: String,
+    /// What is missing from the launch or wasteful in it, each with the key that sets it.
+    pub notes: Vec<(&'static str, String)>,
     /// In the order of the source.
     pub all: Vec<Finding>,
 }
@@ -107,21 +121,14 @@ impl Findings {
         let traffic = report.totals.off_chip();
         let moved =
             format!("{} moved, against an ideal of {}", bytes(traffic.moved_bytes()), bytes(traffic.ideal_bytes()));
+        let share = format!("{poor} of {} {} poor", counted(reached as u64, "access"), agree(poor as u64, "is", "are"));
         let headline = match (reached, poor) {
             (0, _) => "This launch makes no load or store.".into(),
-            (_, 1..) if traffic.moved_bytes() == traffic.ideal_bytes() => format!(
-                "{poor} of {} {} poor, though no more bytes move than must.",
-                counted(reached as u64, "access"),
-                if poor == 1 { "is" } else { "are" }
-            ),
             (_, 0) => format!("Every access is at or near its ideal: {moved}."),
-            _ => format!(
-                "{poor} of {} {} poor: {moved}.",
-                counted(reached as u64, "access"),
-                if poor == 1 { "is" } else { "are" }
-            ),
+            _ if traffic.moved_bytes() == traffic.ideal_bytes() => share + ", though no more bytes move than must.",
+            _ => format!("{share}: {moved}."),
         };
-        Ok(Self { launch, headline, all })
+        Ok(Self { launch, headline, notes: notes(scenario, &kernel), all })
     }
 
     pub fn worst_first(&self) -> Vec<&Finding> {
@@ -132,4 +139,23 @@ impl Findings {
         }
         ranked
     }
+}
+
+fn notes(scenario: &Scenario, kernel: &Kernel) -> Vec<(&'static str, String)> {
+    let host = kernel.info.launch.clone().unwrap_or_default();
+    let threads: u32 = kernel.shape.block.iter().product();
+    let mut notes = Vec::new();
+    if scenario.block.or(host.block).is_none() {
+        notes.push(("block", "No block size was found, so one warp is counted.".into()));
+    } else if threads < WARP as u32 {
+        let (block, idle) = (counted(threads.into(), "thread"), WARP as u32 - threads);
+        notes.push((
+            "block",
+            format!("A block of {block} leaves {idle} of 32 lanes idle, which the ideals do not count."),
+        ));
+    }
+    if scenario.grid.or(host.grid).is_none() {
+        notes.push(("grid", "No grid was found, so one block is counted.".into()));
+    }
+    notes
 }

@@ -106,10 +106,11 @@ impl Flow {
             let remark = format!("That leaves {dram} newly written, to reach DRAM in the end.");
             return Narration { sentence: format!("{who} writes {}.", counted(sectors, "sector")), remark };
         }
+        let cache = self.path.first_cache().unwrap_or_default();
         let found = match (self.path.stops_in_sm(), hits) {
             (false, _) => String::new(),
-            (true, 0) => " None is in L1 yet.".into(),
-            (true, _) => format!(" {hits} {} already in L1.", agree(hits, "is", "are")),
+            (true, 0) => format!(" None is in {cache} yet."),
+            (true, _) => format!(" {hits} {} already in {cache}.", agree(hits, "is", "are")),
         };
         let extra = tally[Count::DramRead].saturating_sub(tally[Count::L2Sectors] - l2_hits);
         let remark = match self.path {

@@ -97,12 +97,15 @@ impl Scenario {
         [declaration, guard + &statement]
     }
 
+    fn first_request(&self, place: Place) -> Option<model::Request> {
+        let mut access = Access::new(self).ok()?;
+        access.first_request(crate::focus::inside(place, access.shape)).ok()
+    }
+
     /// The byte address of each lane's element in one warp.
     pub fn lane_addresses(&self, place: Place) -> Option<[u64; WARP]> {
-        let mut access = Access::new(self).ok()?;
-        let request = access.first_request(crate::focus::inside(place, access.shape)).ok()?;
         let within = |address: u64| if address < self.gpu.capacity(self.space) { address } else { 0 };
-        Some(request.addresses.map(within))
+        Some(self.first_request(place)?.addresses.map(within))
     }
 
     /// One warp with its addresses written out, and one lane pointed at the element that holds `address`.
@@ -110,8 +113,7 @@ impl Scenario {
         let size = u64::from(self.element.size);
         let mut addresses = self.lane_addresses(place)?;
         addresses[lane] = address.min(self.gpu.capacity(self.space) - size) / size * size;
-        let mut access = Access::new(self).ok()?;
-        let active = access.first_request(crate::focus::inside(place, access.shape)).ok()?.active;
+        let active = self.first_request(place)?.active;
         let (index, grid, block, guard) = (None, None, None, String::new());
         Some(Self {
             addresses: Some(addresses),

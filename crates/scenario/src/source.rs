@@ -58,7 +58,7 @@ pub fn example(on: &Scenario, example: &Example) -> Scenario {
 
 /// A name in `args` or `data` that the scenario has no use for, which is most likely a slip.
 pub fn stray_name(scenario: &Scenario) -> Option<Problem> {
-    let kernel = Kernel::of(scenario).ok().filter(|_| scenario.source.is_some())?;
+    let kernel = scenario.source.as_ref().and_then(|_| Kernel::of(scenario).ok())?;
     let in_formula = |name: &str| scenario.data.iter().any(|data| data.1.contains(name));
     let argument = scenario
         .args
@@ -106,6 +106,15 @@ impl Kernel {
     pub fn start(&self) -> Result<Run, Problem> {
         check_shape(self.gpu, self.shape)?;
         Ok(self.program.start(self.shape, &self.args, &self.data)?)
+    }
+
+    /// The scalars and arrays that decide something and have no value, each after the prefix of its key.
+    pub fn missing(&self) -> Vec<(&'static str, String)> {
+        let scalars =
+            self.program.parameters.iter().filter(|own| own.decides).map(|own| ("arg", &own.name, &self.args));
+        let arrays = self.program.deciding.iter().map(|name| ("data", name, &self.data));
+        let unset = scalars.chain(arrays).filter(|(_, name, given)| lookup(given, name).is_none());
+        unset.map(|(key, name, _)| (key, name.clone())).collect()
     }
 
     /// The whole-number arguments that decide something and have a value.

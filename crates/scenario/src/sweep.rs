@@ -237,10 +237,10 @@ fn outline(scenario: &Scenario, metric: &Metric, lines: Lines, offered: &[Metric
             let counts_traffic = |metric: &&Metric| {
                 let counter = Counter::find(metric.key(), scenario.gpu, scenario.profiler);
                 let topics = [Topic::Transactions, Topic::L2, Topic::Conflicts];
-                let tool = Counter::on(scenario.gpu, scenario.profiler).next().map(|first| first.tool);
+                let tool = model::Tool::of(scenario.gpu);
                 let dram = scenario.space != Space::Shared && scenario.gpu.dram_fetch().0 > 32;
                 counter.is_some_and(|c| {
-                    Some(c.tool) == tool && !c.greyed && (topics.contains(&c.topic) || dram && c.topic == Topic::Dram)
+                    c.tool == tool && !c.greyed && (topics.contains(&c.topic) || dram && c.topic == Topic::Dram)
                 })
             };
             let shown = offered

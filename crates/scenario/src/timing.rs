@@ -65,7 +65,7 @@ pub fn speeds(gpu: Gpu, tally: &Tally, seconds: Option<f64>, rule: Grade) -> Vec
     };
     bound("Bandwidth ceiling (a bound)", peak(gpu), &format!("peak on {}", gpu.card.name), gpu.card_grade());
     if gpu.is_measured() && gpu.card_grade() != Grade::Estimated {
-        bound("At the rate an H100 sustains", H100_SUSTAINED, "sustained", Grade::Fitted);
+        bound("At the rate an H100 sustains", H100_SUSTAINED, "sustained by reads", Grade::Fitted);
     }
     let through = if gpu.generation().has_caches() { "Throughput through L1" } else { "Throughput of transactions" };
     let totals = [

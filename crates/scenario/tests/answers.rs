@@ -112,7 +112,7 @@ Lane 31 is alone inside the segment.
 Only the lower half is used, so the segment shrinks from 128 to 64 bytes.
 Only the lower half is used, so the segment shrinks from 64 to 32 bytes.
 A 32-byte transaction is issued at 0x080.
-32 bytes are moved but not wanted: 1.5× the ideal traffic."
+96 bytes move where 64 would do: 1.5× the ideal traffic."
     );
     let trace = focus("gpu=1.0&index=tid==3?9:tid").trace;
     assert_eq!(words::narrate(&trace, 1).sentence, "Half-warp 0 fails the test: lane 3 is at 0x024, not 0x00c.");
@@ -174,7 +174,7 @@ fn an_unfinished_launch_is_an_estimate() {
 
 #[test]
 fn comparisons_say_the_difference() {
-    let sentence = |link: &str| Comparison::of(&state(link)).unwrap().sentence;
+    let sentence = |link: &str| Comparison::of(&state(link), Default::default()).unwrap().sentence;
     assert_eq!(sentence("offset=1"), "This access costs 1,024 B on G80 but 160 B on Kepler onward: 6.4× apart.");
     assert_eq!(
         sentence(PAIRS[0].1),

@@ -1,7 +1,7 @@
 //! The list of counters, each of which opens to its arithmetic.
 
 use model::{Counter, Grade, Reading, Topic, Totals};
-use scenario::words::{arithmetic, capital, reading};
+use scenario::words::{arithmetic, capital, reading, unit};
 use scenario::{Readout, Scene, Stage, launch_grade};
 use yew::prelude::*;
 
@@ -50,7 +50,8 @@ pub fn counters(app: &App, shown: &Scene, named: &[String]) -> Vec<Html> {
         parts.push(text("h3", "", if report.is_some() { "For the whole launch" } else { "For this warp, so far" }));
     }
     parts.push(wrap("ul", "figures", listed.into_iter().map(row).collect()));
-    let others = Counter::names().filter(|counter| everything || FAMOUS.contains(&counter.name.as_str()));
+    let wanted = |counter: &&Counter| (everything || FAMOUS.contains(&counter.name.as_str())) && counter.is_first_era();
+    let others = Counter::all().iter().filter(wanted);
     parts.push(text("h3", "", "Not on this GPU"));
     parts.push(wrap("ul", "figures", others.filter_map(|counter| absent_row(app, shown, counter, totals)).collect()));
     parts
@@ -96,13 +97,7 @@ pub fn counter_row(app: &App, counter: &'static Counter, figures: &Figures, open
         .read(figures.totals, figures.seconds)
         .map(reading)
         .map_or_else(|| "needs a time".into(), |value| if figures.rough { format!("≈ {value}") } else { value });
-    let unit = match counter.unit {
-        "%" => "%".into(),
-        unit if value == "1" && unit.ends_with('s') => {
-            format!(" {}", unit.trim_end_matches('s').replace("passe", "pass"))
-        }
-        unit => format!(" {unit}"),
-    };
+    let unit = [if counter.unit == "%" { "" } else { " " }, unit(counter.unit, &value)].concat();
     // A new key makes a new element, which replays the tick.
     let ticking = app.view().step.is_some();
     let number = html! { <b key={if ticking { value.as_str() } else { "" }} class={ticking.then_some("tick")}>{ value.clone() }</b> };

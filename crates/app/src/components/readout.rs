@@ -1,6 +1,6 @@
 //! The panel of figures: the profiler's counters, or what they mean for time.
 
-use model::Counter;
+use model::Tool;
 use scenario::words::percent;
 use scenario::{Choice, Page, Readout};
 use yew::prelude::*;
@@ -12,7 +12,7 @@ use crate::store::Verb;
 pub fn readout(app: &App) -> Html {
     let (view, Some(shown)) = (app.view(), &app.shown) else { return Html::default() };
     let scenario = &shown.scenario;
-    let tool = Counter::on(scenario.gpu, scenario.profiler).next().map_or("", |counter| counter.tool.name());
+    let tool = Tool::of(scenario.gpu).name();
     let (title, body) = match view.readout {
         _ if view.hide => ("Counters".into(), vec![text("p", "muted", "Hidden until the answer is revealed.")]),
         Readout::Time => ("Time".into(), super::time::time(app, shown)),

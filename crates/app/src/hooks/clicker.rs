@@ -50,8 +50,7 @@ pub fn click(app: &App, code: u32) -> bool {
 
 /// A lesson's steps are its pages.
 fn next_page(view: &View, forward: bool) -> Option<String> {
-    let name = view.lesson.as_ref().filter(|_| view.page == Page::Lessons)?;
-    let lesson = lesson::lessons().find(|lesson| lesson.id == *name)?;
+    let lesson = lesson::find(view)?.ok()?;
     let part = if forward { view.part + 1 } else { view.part.checked_sub(1)? };
     (part < lesson.pages.len()).then(|| lesson.link(part))
 }

@@ -12,7 +12,9 @@ use crate::store::Verb;
 pub fn Compare(Props { app }: &Props) -> Html {
     let state = &app.store.state;
     let second = use_state_eq(|| false);
-    let compared = use_memo(state.clone(), |state| Comparison::of(state).map(Shared::new));
+    let compared = use_memo((state.clone(), app.selection()), |(state, selection)| {
+        Comparison::of(state, *selection).map(Shared::new)
+    });
     let good = use_mut_ref(|| None);
     if let Ok(comparison) = &*compared {
         *good.borrow_mut() = Some(comparison.clone());
@@ -47,7 +49,10 @@ pub fn Compare(Props { app }: &Props) -> Html {
     };
 
     let mut parts = vec![modes(app), compared.as_ref().as_ref().err().map(problem).unwrap_or_default()];
-    if let Some(comparison) = good.borrow().clone() {
+    if state.view.hide {
+        parts.push(text("h2", "", "Which costs the most?"));
+        parts.push(wrap("p", "", vec![button("primary", "Reveal", app.set("hide", "0"))]));
+    } else if let Some(comparison) = good.borrow().clone() {
         parts.push(html! { <div class="verdict" role="status">{ text("h2", "", &comparison.sentence) }</div> });
         let draw = Draw::new(comparison, |comparison, size| figure::comparison::draw(comparison, size));
         parts.push(scroll("The comparison", vec![html! { <Figure {draw} palette={app.palette} natural=true /> }]));

@@ -17,7 +17,7 @@ pub fn slide(app: &App) -> Html {
     let (view, state) = (app.view(), &app.store.state);
     let panel = |panel: Panel, make: &dyn Fn() -> Html| if view.shows(panel) { make() } else { Html::default() };
     let comparing = view.page == Page::Compare && !view.hide;
-    let compared = comparing.then(|| Comparison::of(state).map(Shared::new)).transpose();
+    let compared = comparing.then(|| Comparison::of(state, app.selection()).map(Shared::new)).transpose();
     let fault = app.problem.as_ref().or(compared.as_ref().err()).map(problem).unwrap_or_default();
     let compared = compared.ok().flatten();
 

@@ -10,14 +10,14 @@ use scenario::{Lines, Sweep};
 
 use self::backend::{Backend, colour};
 use self::scale::Scale;
-use crate::{Drawing, Ink, Layer, Part, Path, Point, Rect, Size, font, rect};
+use crate::{Drawing, Ink, Layer, Part, Path, Point, Rect, Size, between, font, rect};
 
 const LABEL: f32 = 12.0;
 
 /// The chart, with a [`Part::Datum`] spot for every value.
 pub fn draw(sweep: &Sweep, size: Size) -> Drawing {
     let size = size.at_least(300.0, 110.0);
-    let height = size.height.unwrap_or((size.width * 0.5).clamp(240.0, 420.0));
+    let height = size.height.unwrap_or(between(size.width * 0.5, 240.0, 420.0));
     let mut drawing = Drawing::new(size.width, height, describe(sweep));
     draw_in(&mut drawing, sweep, rect(0.0, 0.0, size.width, height));
     drawing

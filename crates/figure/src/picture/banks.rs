@@ -6,7 +6,7 @@ use scenario::words::{hex, listed};
 use super::rows::lane_label;
 use super::{Moment, Reveal};
 use crate::highlight::wire;
-use crate::{Drawing, Ink, Layer, Motion, Part, Rect, font, rect};
+use crate::{Drawing, Ink, Layer, Motion, Part, Rect, between, font, rect};
 
 const HEAD_ROOM: f32 = 24.0;
 const HEADING: f32 = 18.0;
@@ -53,7 +53,7 @@ impl Grid {
             });
             let (cell, idle) =
                 sizes.fold((f32::MAX, f32::MAX), |least, size| (least.0.min(size.0), least.1.min(size.1)));
-            Self { across, depth, cell, idle: idle.clamp(IDLE_BANK, cell.max(IDLE_BANK)) }
+            Self { across, depth, cell, idle: between(idle, IDLE_BANK, cell.max(IDLE_BANK)) }
         };
         let depth = longest.div_ceil(longest.div_ceil(most.max(1)));
         let options = [(32, depth), (32, longest.min(2 * depth)), (16, depth), (16, longest), (8, longest)];
@@ -83,7 +83,7 @@ pub fn draw(drawing: &mut Drawing, moment: &Moment, frame: Rect) {
     let bands = grid.bands(&queues);
     let word = (((frame.h - HEAD_ROOM) / bands - HEADING - 6.0) / grid.depth as f32).min(32.0);
     let band = HEADING + 6.0 + word * grid.depth as f32;
-    let top = frame.y + (frame.h - band * bands).clamp(HEAD_ROOM, 3.5 * HEAD_ROOM);
+    let top = frame.y + between(frame.h - band * bands, HEAD_ROOM, 3.5 * HEAD_ROOM);
     let request = moment.step.request;
 
     let mut x = 0.0;
@@ -130,7 +130,7 @@ pub fn draw(drawing: &mut Drawing, moment: &Moment, frame: Rect) {
             let ink = (moment.reveal == Reveal::All && moment.happened(request, cell.pass))
                 .then(|| moment.ink(request, cell.pass));
             let label = font(
-                (word * 0.62).clamp(10.0, 15.0).min(grid.cell / lane_label(cell.lanes).chars().count() as f32 * 1.3),
+                between(word * 0.62, 10.0, 15.0).min(grid.cell / lane_label(cell.lanes).chars().count() as f32 * 1.3),
                 Ink::Text,
             )
             .middle()

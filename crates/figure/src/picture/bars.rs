@@ -6,7 +6,7 @@ use scenario::words::{counted, hex, listed, used_bytes};
 use super::Moment;
 use super::layout::{Layout, Placed};
 use super::rows::{Bar, Sent, span};
-use crate::{Drawing, Font, Ink, Layer, Motion, Part, Rect, font};
+use crate::{Drawing, Font, Ink, Layer, Motion, Part, Rect, between, font};
 
 /// The part of a strip that each run of neighbouring sectors covers.
 pub fn pieces(strip: Rect, sectors: u8) -> impl Iterator<Item = Rect> {
@@ -41,7 +41,7 @@ fn solid(drawing: &mut Drawing, moment: &Moment, layout: &Layout, placed: &Place
     // Lanes of one request that share a word want it once, however often it is sent.
     let used_by = |own: &[&Sent]| {
         let lanes = own.iter().fold(0, |lanes, sent| lanes | sent.transfer.lanes);
-        used_bytes(&moment.trace.served[own[0].request], &model::Transfer { lanes, ..own[0].transfer })
+        used_bytes(&moment.trace.served[own[0].request], lanes)
     };
     let used: u64 = sent.chunk_by(|a, b| a.request == b.request).map(used_by).sum();
     let times = if sent.len() > 1 { format!(" ×{}", sent.len()) } else { String::new() };
@@ -58,7 +58,7 @@ fn solid(drawing: &mut Drawing, moment: &Moment, layout: &Layout, placed: &Place
     let pieces = || pieces(strip, bar.sectors).map(|piece| piece.inset(0.8, 0.0));
     let (piece, runs) = (widest(&mut pieces()), wanted_runs(moment, placed, sent, strip));
     let run = widest(&mut runs.iter().map(|run| run.1));
-    let label = font((strip.h * 0.72).clamp(10.5, 15.0), Ink::Paper).bold();
+    let label = font(between(strip.h * 0.72, 10.5, 15.0), Ink::Paper).bold();
     let unit = if moment.trace.moves_whole_transfers() { "" } else { " B" };
     let wordings = [
         format!("{size}{times}, {used}{unit} used"),
@@ -174,7 +174,7 @@ fn segment(drawing: &mut Drawing, moment: &Moment, chunk: Rect, strip: Rect, roo
         _ => return,
     };
     let ink = moment.ink(moment.step.request, moment.sent);
-    let label = font((strip.h * 0.72).clamp(10.5, 15.0), ink).middle();
+    let label = font(between(strip.h * 0.72, 10.5, 15.0), ink).middle();
     let write = |drawing: &mut Drawing, label: Font, room: Rect, wordings: [String; 2]| {
         drawing.text(label, room.centre(), label.fitting(room.w - 6.0, &wordings).filter(|_| roomy).unwrap_or(""));
     };

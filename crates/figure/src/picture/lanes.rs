@@ -4,7 +4,7 @@ use model::{Event, Failure, Generation, Lanes, WARP, each_lane};
 use scenario::words::{hex, runs};
 
 use super::{Moment, NARROW, Reveal};
-use crate::{Drawing, Ink, Layer, Motion, Part, Path, Rect, font, rect};
+use crate::{Drawing, Ink, Layer, Motion, Part, Path, Rect, between, font, rect};
 
 const HEADING: f32 = 16.0;
 
@@ -13,7 +13,7 @@ fn row_count(moment: &Moment, width: f32) -> usize {
 }
 
 fn lane_height(width: f32) -> f32 {
-    (width / 36.0).clamp(24.0, 28.0)
+    between(width / 36.0, 24.0, 28.0)
 }
 
 pub fn height(moment: &Moment, width: f32) -> f32 {
@@ -67,7 +67,7 @@ pub fn draw(drawing: &mut Drawing, moment: &Moment, frame: Rect, titled: bool) {
     let gap = if groups > 1 { 8.0 } else { 0.0 };
     let pitch = ((frame.w - gap * (groups - 1) as f32) / per_row as f32).min(52.0);
     let row_height = frame.h / row_count(moment, frame.w) as f32;
-    let label = font((pitch * 0.56).clamp(10.0, 15.0), Ink::Text).middle().bold();
+    let label = font(between(pitch * 0.56, 10.0, 15.0), Ink::Text).middle().bold();
 
     for (at, &lane) in shown.iter().enumerate() {
         let (row, column) = (at / per_row, at % per_row);

@@ -4,7 +4,7 @@ use model::Lanes;
 
 use super::rows::{Row, lane_label, rows};
 use super::{Moment, NARROW};
-use crate::{Font, Ink, Rect, font, rect};
+use crate::{Font, Ink, Rect, between, font, rect};
 
 /// The tallest and the shortest legible chunk. Every other height is a multiple of the chunk's.
 const TALLEST: f32 = 40.0;
@@ -107,7 +107,7 @@ impl Scheme {
     }
 
     pub fn tag_font(&self) -> Font {
-        font(if self.roomy { (self.chunk / 60.0).clamp(11.0, 15.0) } else { 11.0 }, Ink::Text).middle().bold()
+        font(if self.roomy { between(self.chunk / 60.0, 11.0, 15.0) } else { 11.0 }, Ink::Text).middle().bold()
     }
 }
 
@@ -201,10 +201,10 @@ impl Layout {
         }
         let (scheme, depth, unit) = best.expect("one column of thin bars is always on offer");
         // Spare height goes first to the wires, then to the rows.
-        let tallest = if scheme.roomy { (scheme.chunk / 20.0).clamp(28.0, TALLEST) } else { 24.0 };
+        let tallest = if scheme.roomy { between(scheme.chunk / 20.0, 28.0, TALLEST) } else { 24.0 };
         let least = if scheme.roomy { 24.0 } else { 17.0 };
-        let unit = ((frame.h - 3.0 * HEAD_ROOM) / depth).clamp(unit.min(least), tallest);
-        let top = frame.y + (frame.h - depth * unit).clamp(HEAD_ROOM, 4.5 * HEAD_ROOM);
+        let unit = between((frame.h - 3.0 * HEAD_ROOM) / depth, unit.min(least), tallest);
+        let top = frame.y + between(frame.h - depth * unit, HEAD_ROOM, 4.5 * HEAD_ROOM);
 
         let per_column = rows.len().div_ceil(scheme.columns).max(1);
         let mut y = top;

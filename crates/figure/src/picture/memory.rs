@@ -77,10 +77,20 @@ fn gap(drawing: &mut Drawing, layout: &Layout, placed: &Placed, noun: &str) {
     let top = tiers.map_or(chunk.y, |tier| layout.tier_y(*chunk, tier) - 7.0);
     let roomy = layout.scheme.roomy;
     let y = top - if roomy { layout.unit * 0.42 } else { (layout.unit * 0.26).max(4.0) };
+    let dotted = Layer::Ground.stroke(Ink::Outline, 1.0).dashed("1 4");
+    // Among thin rows, gaps that are all alike are labelled once.
+    let alike =
+        !roomy && layout.rows.len() > 2 && layout.rows[1..].iter().all(|other| other.row.skipped == row.skipped);
+    if alike && !std::ptr::eq(placed, &layout.rows[1]) {
+        return drawing.line(dotted, (chunk.x, y + 1.0), (chunk.right(), y + 1.0));
+    }
     let label = font(if roomy { 11.0 } else { 9.0 }, Ink::Muted).end();
-    let skipped = number(row.skipped as f64);
-    let wordings =
-        [format!("{} skipped", counted(row.skipped, noun)), format!("{skipped} skipped"), format!("+{skipped}")];
+    let (skipped, each) = (number(row.skipped as f64), if alike { " each" } else { "" });
+    let wordings = [
+        format!("{} skipped{each}", counted(row.skipped, noun)),
+        format!("{skipped} skipped{each}"),
+        format!("+{skipped}{each}"),
+    ];
     let text = label.fitting(chunk.w * if chunk.w < 120.0 { 0.7 } else { 0.5 }, &wordings).unwrap_or(&wordings[2]);
     // Thin bars lie close above, so the label keeps to the end of the row that the bar leaves free.
     let before =
@@ -91,7 +101,7 @@ fn gap(drawing: &mut Drawing, layout: &Layout, placed: &Placed, noun: &str) {
         0 => (chunk.right(), (chunk.x, chunk.right() - width - 4.0)),
         _ => (chunk.x + width, (chunk.x + width + 4.0, chunk.right())),
     };
-    drawing.line(Layer::Ground.stroke(Ink::Outline, 1.0).dashed("1 4"), (dots.0, y + 1.0), (dots.1, y + 1.0));
+    drawing.line(dotted, (dots.0, y + 1.0), (dots.1, y + 1.0));
     drawing.patch(label, (x, y - if roomy { 0.0 } else { 0.6 }), text);
 }
 

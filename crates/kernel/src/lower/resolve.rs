@@ -88,7 +88,7 @@ impl Lowerer<'_> {
             _ => built_in(name).ok_or_else(|| {
                 self.span
                     .naming("the type `{}` is not declared", name)
-                    .hinted("paste its definition above the kernel; headers are not read")
+                    .hinted("headers are not read: paste its definition, or a type of the same size, above the kernel")
             }),
         }
     }

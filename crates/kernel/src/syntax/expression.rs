@@ -12,6 +12,8 @@ use crate::diagnostic::{Result, Span};
 
 /// The precedence of `||`, the loosest operator that binds tighter than `?:` and `=`.
 const LOGICAL_OR: u8 = 1;
+/// Namespaces whose headers are not read.
+const LIBRARIES: &str = "std cuda cub thrust cg cooperative_groups nvcuda wmma cute cutlass at c10 torch";
 
 impl Parser<'_> {
     #[inline(never)]
@@ -194,12 +196,17 @@ impl Parser<'_> {
     }
 
     fn named(&mut self) -> Result<ExprKind> {
+        let (start, library) = (self.span(), self.sees_any(LIBRARIES) && self.ahead(1).is("::"));
         self.go_to(self.at + self.qualifiers(0));
         if !self.sees_name() {
             return Err(self.expected("a value"));
         }
         let name = self.take();
         let templated = self.sees("<") && self.file.traits(&name) & TEMPLATE != 0;
+        if library && self.sees("<") && !templated {
+            let error = self.since(start).naming("the library template `{}` is not supported", &name);
+            return Err(error.hinted("write its value, or the loads and stores that it makes, in plain CUDA"));
+        }
         Ok(ExprKind::Name(name, if templated { self.template_arguments()? } else { Vec::new() }))
     }
 

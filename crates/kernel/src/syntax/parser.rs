@@ -11,6 +11,9 @@ pub const KEYWORDS: &str = "if else for while do switch case default break conti
     union enum typedef using namespace template typename operator public private protected true false nullptr \
     static_cast reinterpret_cast const_cast decltype static_assert new delete asm __asm__ try throw";
 
+/// Words that begin a declaration, and hardly ever a line of prose.
+const DECLARERS: &str = "const constexpr static typedef struct enum union";
+
 pub struct Parser<'a> {
     pub tokens: &'a [Token],
     pub at: usize,
@@ -174,11 +177,12 @@ impl<'a> Parser<'a> {
     /// Passes over a statement or declaration that could not be parsed, and says whether it is marked as device code.
     pub fn skip_statement(&mut self, start: usize) -> bool {
         self.go_to(start);
-        let mut device = false;
+        let (mut device, templated) = (false, self.sees("template"));
         while !self.ended() && (self.at == start || !self.sees("}")) {
             // Prose around pasted code has no `;` to end it.
             let marked = self.sees_any("__global__ __device__ __constant__ __shared__");
-            if self.at > start && !device && self.ahead(0).starts_line && (marked || self.sees("template")) {
+            let declares = marked || self.sees("template") || !templated && self.sees_any(DECLARERS);
+            if self.at > start && !device && self.ahead(0).starts_line && declares {
                 break;
             }
             device |= marked;

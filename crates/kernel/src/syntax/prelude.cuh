@@ -66,6 +66,22 @@ template <class To, class From> __device__ To __as(From a) { return *(To*)&a; }
 #define __longlong_as_double __as<double, long long>
 __device__ int __ffs(unsigned a) { return 32 - __clz(a & -a); }
 
+typedef float2 cuFloatComplex, cuComplex, cufftComplex;
+typedef double2 cuDoubleComplex, cufftDoubleComplex;
+#define make_cuComplex make_float2
+#define make_cuFloatComplex make_float2
+#define make_cuDoubleComplex make_double2
+#define cuCreal(a) ((a).x)
+#define cuCimag(a) ((a).y)
+template <class T> __device__ T cuCadd(T a, T b) { return T{a.x + b.x, a.y + b.y}; }
+template <class T> __device__ T cuCsub(T a, T b) { return T{a.x - b.x, a.y - b.y}; }
+template <class T> __device__ T cuCmul(T a, T b) { return T{a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }
+#define cuCrealf cuCreal
+#define cuCimagf cuCimag
+#define cuCaddf cuCadd
+#define cuCsubf cuCsub
+#define cuCmulf cuCmul
+
 #define __lane (((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) & 31)
 template <class T> __device__ T __shfl(T v, int from, int w = 32) { return __shfl_lane(v, __lane & -w | from & w - 1); }
 template <class T> __device__ T __shfl_up(T v, int by, int w = 32) { int l = __lane; return __shfl_lane(v, l - by * ((l & w - 1) >= by)); }
@@ -99,6 +115,13 @@ template <int N> struct thread_block_tile {
   template <class T> __device__ T shfl_down(T v, int by) { return __shfl_down(v, by, N); }
   template <class T> __device__ T shfl_xor(T v, int by) { return __shfl_xor(v, by, N); }
 };
+struct grid_group {
+  __device__ size_t size() { return (size_t)gridDim.x * gridDim.y * gridDim.z * thread_block().size(); }
+  __device__ size_t thread_rank() {
+    return (((size_t)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x) * thread_block().size() + thread_block().thread_rank();
+  }
+};
+__device__ grid_group this_grid() { return grid_group(); }
 __device__ thread_block this_thread_block() { return thread_block(); }
 template <int N> __device__ thread_block_tile<N> tiled_partition(thread_block) { return thread_block_tile<N>(); }
 template <class T> __device__ void sync(T group) { group.sync(); }

@@ -155,3 +155,26 @@ fn accesses_move_across_branches_as_nvcc_moves_them() {
         "[0, 5, 2, 5]",
     );
 }
+
+#[test]
+fn prose_before_a_paste_hides_no_declaration() {
+    check("Here is my code:\nconst int N = 2;", "out[N * t] = 0;", "[0, 2, 4, 6]");
+    check("Why is this slow\nstruct P { int x, y, z; };", "((P*)out)[t].y = 0;", "[1, 4, 7, 10]");
+}
+
+#[test]
+fn libraries_are_read_or_named() {
+    issues("cuComplex* z = (cuComplex*)v; z[t] = cuCmulf(z[t], make_cuComplex(t, 1));", "L8 S8");
+    check("namespace cg = cooperative_groups;", "out[cg::this_grid().thread_rank() * 2] = 0;", "[0, 2, 4, 6]");
+    check("", "out[std::min(t, 2)] = 0;", "[0, 1, 2, 2]");
+    check(
+        "",
+        "out[t] = std::numeric_limits<int>::max();",
+        "`std::numeric_limits`: the library template `numeric_limits` is not supported",
+    );
+    check(
+        "",
+        "wmma::fragment<wmma::matrix_a, 16> f;",
+        "`wmma::fragment`: the library template `fragment` is not supported",
+    );
+}

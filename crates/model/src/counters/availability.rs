@@ -15,9 +15,12 @@ pub struct Absence {
 impl Counter {
     /// The first entry under each distinct name.
     pub fn names() -> impl Iterator<Item = &'static Counter> {
-        let all = Self::all();
-        let first = move |&(at, counter): &(usize, &Counter)| all[..at].iter().all(|other| other.name != counter.name);
-        all.iter().enumerate().filter(first).map(|(_, counter)| counter)
+        Self::all().iter().filter(|counter| counter.is_first_era())
+    }
+
+    /// Whether it is the first entry under its name.
+    pub fn is_first_era(&self) -> bool {
+        self.eras().next().is_some_and(|first| std::ptr::eq(first, self))
     }
 
     /// Every meaning that this counter's name has had.
@@ -27,12 +30,11 @@ impl Counter {
 
     /// The counters that answer this one's question on another GPU, in that GPU's newest tool.
     pub fn equivalents(&self, gpu: Gpu, profiler: Profiler) -> Vec<&'static Counter> {
-        let tool = Self::on(gpu, profiler).next().map(|counter| counter.tool);
+        let tool = Tool::of(gpu);
         let class = if self.class == Class::ReadOnlyLoad { Class::GlobalLoad } else { self.class };
         let on = |topic: Topic| -> Vec<&'static Counter> {
-            let fits = |other: &&Counter| {
-                Some(other.tool) == tool && !other.greyed && other.topic == topic && other.watches(class)
-            };
+            let fits =
+                |other: &&Counter| other.tool == tool && !other.greyed && other.topic == topic && other.watches(class);
             Self::on(gpu, profiler).filter(fits).collect()
         };
         let nearest = match self.topic {
@@ -86,7 +88,7 @@ impl Counter {
             }
             _ if self.class == Class::ReadOnlyLoad => "Only later Kepler cards have a read-only cache apart from L1.",
             _ if self.name.contains("_tex_") => "Before Maxwell, global loads do not pass through the texture unit.",
-            _ if last.is_some() && generation >= Generation::Maxwell => {
+            _ if last.is_some_and(|last| last < Capability(5, 0)) && generation >= Generation::Maxwell => {
                 "From Maxwell on, L1 and the texture cache are one unit, and the counters of the older memory pipe went with it."
             }
             _ => "This generation's profiler has no counter of that name.",

@@ -30,6 +30,11 @@ pub enum Tool {
 }
 
 impl Tool {
+    /// The newest profiler that runs on a GPU.
+    pub fn of(gpu: Gpu) -> Self {
+        Counter::on(gpu, Profiler::default()).next().map_or(Self::NsightCompute, |counter| counter.tool)
+    }
+
     pub fn name(self) -> &'static str {
         ["Visual Profiler", "nvprof", "Nsight Compute"][self as usize]
     }

@@ -27,13 +27,12 @@ fn sectors(mask: u8) -> String {
     counted(mask.count_ones().into(), "sector")
 }
 
-/// The distinct bytes that a transfer's own lanes want of it.
-pub fn used_bytes(served: &Served, transfer: &Transfer) -> u64 {
+/// The distinct bytes that some lanes of a request want.
+pub fn used_bytes(served: &Served, lanes: Lanes) -> u64 {
     let address = |lane: usize| served.request.addresses[lane];
-    let first_of_its_word = |lane: &usize| {
-        each_lane(transfer.lanes).take_while(|other| other < lane).all(|other| address(other) != address(*lane))
-    };
-    each_lane(transfer.lanes).filter(first_of_its_word).count() as u64 * u64::from(served.request.instruction.width)
+    let first_of_its_word =
+        |lane: &usize| each_lane(lanes).take_while(|other| other < lane).all(|other| address(other) != address(*lane));
+    each_lane(lanes).filter(first_of_its_word).count() as u64 * u64::from(served.request.instruction.width)
 }
 
 pub fn narrate(trace: &Trace, step: usize) -> Narration {
@@ -105,9 +104,8 @@ pub fn narrate(trace: &Trace, step: usize) -> Narration {
                 counted(first, "sector")
             ),
             format!(
-                "In nvprof 8 that counts {}; nvprof 10 counts the word's {}, whatever the addresses.",
+                "An octet is 8 lanes and a quad is 4. Here nvprof 8 counts {}; nvprof 10 counts {width} for any addresses.",
                 first + second,
-                counted(width.into(), "byte")
             ),
         ),
         Event::Merge { quad_sectors, sectors } => say(
@@ -155,6 +153,7 @@ pub fn narrate(trace: &Trace, step: usize) -> Narration {
             match trace.instruction.space {
                 Space::Constant => "The constant cache gives one address a pass, to every lane that wants it.",
                 _ if paired => "Neighbouring lanes share their addresses, so the groups are twice the usual size.",
+                _ if trace.gpu.generation() == Generation::Kepler => "Each of Kepler's banks gives 8 bytes a pass.",
                 _ => "Each bank gives one word a pass.",
             },
         ),
@@ -178,10 +177,17 @@ fn issue(trace: &Trace, number: usize) -> Narration {
     let ask = format!(
         "{} {} {}",
         counted(lanes, "lane"),
-        agree(lanes, "wants", "each want"),
+        if request.instruction.op == Op::Load {
+            agree(lanes, "wants", "each want")
+        } else {
+            agree(lanes, "writes", "each write")
+        },
         counted(request.instruction.width.into(), "byte")
     );
     let remark = match trace.gpu.generation() {
+        _ if trace.served.len() > 1 && number == 0 && request.instruction.space == Space::Local => {
+            "Local memory is interleaved in 32-bit words, so a wider element takes several requests."
+        }
         _ if trace.served.len() > 1 && number == 0 => {
             "The element is not one aligned word, so it takes several instructions."
         }
@@ -228,7 +234,7 @@ fn test(served: &Served, lanes: Lanes, outcome: Result<u64, Failure>) -> Narrati
 fn send(trace: &Trace, served: &Served, sent: &[(Transfer, Landing)]) -> Narration {
     let sum = |each: &dyn Fn(&(Transfer, Landing)) -> u64| sent.iter().map(each).sum::<u64>();
     let lanes = sent.iter().fold(0, |lanes, sent| lanes | sent.0.lanes);
-    let (moved, used) = (sum(&|sent| sent.0.bytes()), used_bytes(served, &Transfer { lanes, ..sent[0].0 }));
+    let (moved, used) = (sum(&|sent| sent.0.bytes()), used_bytes(served, lanes));
     let usage = format!("{used} of the {moved} bytes {} wanted.", agree(used, "is", "are"));
     let (count, (transfer, landing)) = (sent.len() as u64, sent[0]);
     let Some(cache) = trace.path.first_cache() else {
@@ -298,9 +304,10 @@ fn done(trace: &Trace) -> Narration {
                 number(waste as f64)
             )
         }
-        waste => format!(
-            "{} bytes are moved but not wanted: {}× the ideal traffic.",
-            number(waste as f64),
+        _ => format!(
+            "{} bytes move where {} would do: {}× the ideal traffic.",
+            number(cost as f64),
+            number(ideal as f64),
             decimal(model::ratio(cost, ideal), 2)
         ),
     };

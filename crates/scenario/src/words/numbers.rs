@@ -49,6 +49,14 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{ending}", number(count as f64))
 }
 
+/// A counter's unit, in the singular after a value of 1.
+pub fn unit(plural: &'static str, value: &str) -> &'static str {
+    match plural.strip_suffix('s').filter(|_| value == "1" && !plural.contains(['/', ' '])) {
+        Some("passe") => "pass",
+        singular => singular.unwrap_or(plural),
+    }
+}
+
 /// A verb that agrees with a count: "moves" or "move".
 pub fn agree<'a>(count: u64, one: &'a str, many: &'a str) -> &'a str {
     if count == 1 { one } else { many }

@@ -1,7 +1,7 @@
 //! A kernel's verdict, and its loads and stores with the worst first.
 
 use kernel::{Origin, line_of};
-use scenario::{Finding, Findings, Kernel, Problem, parsed};
+use scenario::{Finding, Findings, Problem, parsed};
 use yew::prelude::*;
 
 use crate::app::App;
@@ -27,10 +27,7 @@ pub fn summary(app: &App, found: Option<&Findings>) -> Html {
         None => parts.push(text("h2", "", "Which of this kernel's accesses cost too much?")),
         Some(found) => {
             let rough = app.launch.report.as_ref().is_some_and(|report| !report.exact);
-            let unsized_launch = Kernel::of(scenario)
-                .is_ok_and(|kernel| scenario.block.or(kernel.info.launch.and_then(|host| host.block)).is_none());
-            let note =
-                if unsized_launch { " · no block size was found, so this is one warp; give the real one" } else { "" };
+            let note: String = found.notes.iter().flat_map(|note| [" ", &note.1]).collect();
             let ranked = found.worst_first();
             let mut rows: Vec<Html> = ranked.iter().take(LISTED).map(|finding| row(app, finding)).collect();
             rows.extend(

@@ -39,7 +39,8 @@ pub fn LessonPage(Props { app, lesson }: &Props) -> Html {
     let filled = Shared(use_memo(here.clone(), |_| (Sheet::of(page), Cell::new(None))));
     let subject = State { view: View { selection: state.view.selection, ..View::default() }, ..state.clone() };
     let worked = use_memo((here.clone(), subject), |(_, subject)| {
-        let compared = page.shows("comparison").then(|| Comparison::of(subject).map(Shared::new));
+        let compared =
+            page.shows("comparison").then(|| Comparison::of(subject, subject.view.selection).map(Shared::new));
         (compared, page.goal.map(|goal| goal.judge(page, &subject.scenario)))
     });
     let (heading, embedded) = (use_node_ref(), app.view().embed);
