@@ -77,15 +77,20 @@ export async function pages(peer, parts) {
   const PICTURE = '.canvas svg';
 
   if (wanted('start')) {
-    table('First picture', 'Page', 'Time', 'Against an empty Yew page');
-    const first = (/** @type {string} */ address, /** @type {string} */ ready) =>
-      repeat(9, () => visit(address, ready, (page) => page.evaluate(() => performance.getEntriesByName('ready')[0].startTime)));
-    const floor = await first(empty.url, 'main');
-    row('An empty Yew page', `${floor.toFixed(0)} ms`, '');
-    for (const [name, address] of Object.entries(places)) {
-      const time = await first(address, PICTURE);
-      row(name, `${time.toFixed(0)} ms`, `${(time / floor).toFixed(1)}×`);
+    table('First picture', 'Page', 'Time', 'Against an empty Yew page', 'Until the chart follows');
+    const subjects = [[empty.url, 'main'], ...Object.values(places).flatMap((address) => [[address, PICTURE], [address, '.chart svg']])];
+    /** @type {number[][]} */
+    const times = subjects.map(() => []);
+    // In turn, so that a busy spell on the machine falls on all alike.
+    for (let round = 0; round < 15; round++) {
+      for (const [at, [address, ready]] of subjects.entries()) {
+        times[at].push(await visit(address, ready, (page) => page.evaluate(() => performance.getEntriesByName('ready')[0].startTime)));
+      }
     }
+    const [floor, ...own] = times.map(median);
+    row('An empty Yew page', `${floor.toFixed(0)} ms`, '', '');
+    Object.keys(places).forEach((name, at) =>
+      row(name, `${own[2 * at].toFixed(0)} ms`, `${(own[2 * at] / floor).toFixed(1)}×`, `${own[2 * at + 1].toFixed(0)} ms`));
   }
 
   if (wanted('launch')) {

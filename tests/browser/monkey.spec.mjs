@@ -63,7 +63,6 @@ test('random actions bring no error, no stray markup and no steady growth in mem
   const megabytes = (kind, at) => sizes.at(at)[kind] / 2 ** 20;
   const middle = sizes.length >> 1;
   if (ACTIONS > 300) console.log(['wasm', 'heap'].map((kind) => `${kind}: ${[0, middle, -1].map((at) => megabytes(kind, at).toFixed(1)).join(', ')} MB`).join('; '));
-  if (ACTIONS > 300) console.log(`wasm after each ${BATCH} actions: ${sizes.map((_, at) => megabytes('wasm', at).toFixed(0)).join(' ')}`);
   // A launch that fills the largest L2 takes about 16 MB, whenever the first one comes.
   expect(megabytes('wasm', -1) - megabytes('wasm', middle)).toBeLessThan(24);
   expect(megabytes('heap', -1) - megabytes('heap', middle)).toBeLessThan(6);

@@ -23,9 +23,12 @@ export async function fold(page, read, link) {
   // An inline module may hold `export` and `import.meta`, so the glue goes in as it is.
   const init = /([\w$]+) as default\b/.exec(glue)?.[1];
   const script = `${glue.replace(/<(\/script|!--)/gi, '\\x3c$1')}
-warpscope.start(async () => ${init}({ module_or_path: await new Response(
-  new Blob([Uint8Array.from(atob('${wasm}'), (c) => c.charCodeAt(0))]).stream().pipeThrough(new DecompressionStream('gzip')),
-).arrayBuffer() }));`;
+warpscope.start(async () => {
+  const text = atob('${wasm}'), bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
+  return ${init}({ module_or_path: await new Response(unpacked).arrayBuffer() });
+});`;
   return marked.replace(/<link\s[^>]*preload[^>]*>/g, '').replace(loader[0], () => script);
 }
 

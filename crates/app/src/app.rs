@@ -47,6 +47,8 @@ pub struct Context {
     pub palette: Palette,
     /// Whether panels are stacked in a scrolling page, and so take the height they need.
     pub stacked: bool,
+    /// Whether the first picture has had its turn.
+    pub opened: bool,
 }
 
 pub type App = Shared<Context>;

@@ -31,7 +31,8 @@ pub fn Shell() -> Html {
     let (shown, problem) = hooks::use_shown(&store.state, &launch);
     let problem = problem.or_else(|| launch.problem.clone());
     let palette = if dark { Palette::Dark } else { Palette::Light };
-    let app: App = Shared::new(Context { store: store.clone(), shown, problem, launch, palette, stacked });
+    let opened = hooks::use_opened();
+    let app: App = Shared::new(Context { store: store.clone(), shown, problem, launch, palette, stacked, opened });
     hooks::use_history(&app);
     hooks::use_playback(&app);
     hooks::use_inputs(&app);

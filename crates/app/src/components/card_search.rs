@@ -10,12 +10,16 @@ use crate::store::Verb;
 
 #[component]
 pub fn CardSearch(Props { app }: &Props) -> Html {
-    let cards = use_memo((), |_| {
+    let cards = use_memo(app.opened, |&opened| {
         let option = |gpu: Gpu| {
             format!(r#"<option value="{}">{} {}</option>"#, gpu.key(), gpu.capability.architecture(), gpu.capability)
         };
         Html::from_html_unchecked(
-            format!(r#"<datalist id="cards">{}</datalist>"#, Gpu::cards().map(option).collect::<String>()).into(),
+            format!(
+                r#"<datalist id="cards">{}</datalist>"#,
+                Gpu::cards().filter(|_| opened).map(option).collect::<String>()
+            )
+            .into(),
         )
     });
     // Picking from the list and pressing Enter both change the field.

@@ -76,7 +76,7 @@ pub fn Picture(Props { app, shown }: &Props) -> Html {
             onfocusin={board.on(Board::focus)} onfocusout={board.on(Board::blur)} onkeydown={board.on(Board::key)} onclick={board.on(Board::click)}>
             <div role="img" aria-label={format!("Picture. {}", board.drawing.description)}>{ drawn.as_ref().as_ref().map(|drawing| svg(drawing, app.palette)).unwrap_or_default() }</div>
             <div class="over">{ board.overlay() }</div>
-            { board.buttons() }
+            { if app.opened { board.buttons() } else { Html::default() } }
             { board.tip().unwrap_or_default() }
         </div>
     }

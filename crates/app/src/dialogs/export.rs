@@ -3,13 +3,13 @@
 use figure::Palette;
 use figure::sheet::{Subject, sheets};
 use scenario::words::counted;
-use scenario::{Choice, Theme};
+use scenario::{Choice, State, Theme, View};
 use wasm_bindgen::JsValue;
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
 use super::{chosen, one_of, row};
-use crate::app::{App, Shared};
+use crate::app::App;
 use crate::browser::files;
 use crate::components::problem;
 use crate::components::widgets::{button, options, text, wrap};
@@ -25,12 +25,15 @@ pub fn export(app: &App) -> Html {
         one_of(app, "What to export", "subject", &options::<Subject>(), subject.key()),
         one_of(app, "Colours", "theme", &options::<Theme>()[1..], theme),
     ];
-    let preview = match sheets(subject, state, app.launch.report.as_deref()).map(Shared::new) {
+    // There can be hundreds of steps, so only the first is drawn until they are saved.
+    let first_step = State { view: View { step: Some(0), hide: false, ..state.view.clone() }, ..state.clone() };
+    let (shown, at) = if subject == Subject::Steps { (Subject::Picture, &first_step) } else { (subject, state) };
+    let preview = match sheets(shown, at, app.launch.report.as_deref()) {
         Err(fault) => problem(&fault),
         Ok(drawings) => {
             let action = |label: &str, act: fn(&App, &str, &js_sys::Array)| {
-                let drawings = drawings.clone();
                 let onclick = app.with(move |app, _| {
+                    let drawings = sheets(subject, &app.store.state, app.launch.report.as_deref()).unwrap_or_default();
                     let file = |drawing| JsValue::from(figure::svg(drawing, palette));
                     act(app, &format!("warpscope-{}", subject.key()), &drawings.iter().map(file).collect());
                 });
@@ -42,8 +45,8 @@ pub fn export(app: &App) -> Html {
                 action("Print or PDF", |_, _, sheets| files::print_sheets(sheets)),
             ];
             rows.push(row("Save as", actions));
-            if drawings.len() > 1 {
-                let count = counted(drawings.len() as u64, "picture");
+            if subject == Subject::Steps {
+                let count = counted(app.steps().0 as u64, "picture");
                 rows.push(text("p", "caption", &format!("{count}, numbered in a ZIP file or printed one a page.")));
             }
             Html::from_html_unchecked(figure::svg(&drawings[0], palette).into())

@@ -18,7 +18,8 @@ pub fn use_inputs(app: &App) {
     *latest.borrow_mut() = app.clone();
     let reported = app.clone();
     use_effect_with((app.store.state.clone(), app.steps()), move |_| messages::report(&reported));
-    use_effect_with((), move |_| {
+    // Not an effect, which may run a frame after the controls appear.
+    use_memo((), move |_| {
         use EventListenerPhase::{Bubble, Capture};
         // The root component lasts as long as the page, and so do these listeners.
         let listen = |target: &EventTarget, name: &'static str, phase, handle: Handler| {

@@ -13,11 +13,12 @@ pub fn explore(app: &App) -> Html {
         _ if matrix => "explore matrix",
         _ => "explore",
     };
+    let later = |class, panel: &dyn Fn() -> Html| if app.opened { panel() } else { wrap("div", class, Vec::new()) };
     let panels = vec![
-        controls(Editing::main(app), text("h2", "", "The access")),
+        later("card controls", &|| controls(Editing::main(app), text("h2", "", "The access"))),
         stage(app),
-        readout(app),
-        html! { <Chart app={app.clone()} /> },
+        later("card readout", &|| readout(app)),
+        later("card chart", &|| html! { <Chart app={app.clone()} /> }),
     ];
     html! { <>{ generations(app) }{ wrap("div", class, panels) }</> }
 }

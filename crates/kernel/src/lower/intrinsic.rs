@@ -60,10 +60,8 @@ impl Lowerer<'_> {
                 let operator =
                     [Add, Sub, Min, Max, And, Or, Xor, Replace, CountUp, CountDown, Equal][atomic.unwrap_or(0)];
                 let place = self.pointed_at(pointer)?;
-                let operands = [
-                    self.converted(rest[0].clone(), &place.ty)?,
-                    self.converted(rest[rest.len() - 1].clone(), &place.ty)?,
-                ];
+                let first = self.converted(rest[0].clone(), &place.ty)?;
+                let operands = [first, rest.get(1).map_or(Ok(first), |swap| self.converted(swap.clone(), &place.ty))?];
                 return Ok(Some(Operand::Value(self.atomic(&place, operator, operands)?, place.ty)));
             }
             [pointer] if listed(LOADS, name) => {

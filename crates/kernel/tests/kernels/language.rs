@@ -178,3 +178,9 @@ fn libraries_are_read_or_named() {
         "`wmma::fragment`: the library template `fragment` is not supported",
     );
 }
+
+#[test]
+fn an_atomics_operand_is_loaded_once() {
+    let sites = Launch::of(&kernel("", "atomicAdd(out, a[t]);")).unwrap().program.sites;
+    assert!(sites.len() == 2 && sites.iter().all(|site| site.issued && site.assumptions.is_empty()), "{sites:?}");
+}
