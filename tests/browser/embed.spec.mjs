@@ -37,6 +37,11 @@ test('the link chooses the panels, the live controls, the theme and the step', a
   await expect(page.getByRole('status')).toContainText('4 sectors in 1 line');
 });
 
+test('an embed names its GPU, even while the answer is hidden', async ({ page, open }) => {
+  await open('gpu=2.0&embed=1&hide=1');
+  await expect(page.getByRole('status').first()).toContainText('Fermi (2.0)');
+});
+
 test('a slider reached by Tab keeps its arrows', async ({ page, open }) => {
   await open(`${SHIFTED}&embed=1&step=2&controls=stride`);
   const stride = page.getByRole('slider', { name: 'Stride' });

@@ -15,6 +15,13 @@ test('Compare sets one access on every generation, or two on one GPU', async ({ 
   await expect(page.getByRole('status')).toContainText("B costs 2 passes against A's 32 passes");
 });
 
+test("Compare takes a kernel's worst access, and can hide its answer", async ({ page, open }) => {
+  const source = '__global__ void k(float *a, float *b) { float v = a[threadIdx.x]; b[threadIdx.x * 32] = v; }';
+  await open(`view=compare&hide=1&source=${encodeURIComponent(source)}`);
+  await page.getByRole('button', { name: 'Reveal the answer' }).click();
+  await expect(page.getByRole('status').first()).toContainText('1,024 B');
+});
+
 test('Counters looks up a name in any spelling, with a live example', async ({ page, open }) => {
   await open('view=counters');
   await page.getByRole('searchbox').fill('GLD uncoalesced');

@@ -109,7 +109,7 @@ fn generations(drawing: &mut Drawing, sides: &[Side], dearest: u64, frame: Rect)
     let across = frame.w >= ACROSS - 1.0;
     let key = &KEY[..if sides.iter().any(|side| side.focus.trace.is_banked()) { 0 } else { 3 }];
     let key_height = legend::height(frame.w, key) + 4.0;
-    let height = if across { between((frame.h - key_height) / sides.len() as f32, 76.0, 100.0) } else { 158.0 };
+    let height = if across { between((frame.h - key_height) / sides.len() as f32, 76.0, 100.0) } else { 168.0 };
     let mut lines: Vec<u64> = Vec::new();
     for row in sides.iter().flat_map(|side| rows(&side.focus.trace, u32::MAX)) {
         if let Err(at) = lines.binary_search(&row.line) {
@@ -133,12 +133,12 @@ fn generations(drawing: &mut Drawing, sides: &[Side], dearest: u64, frame: Rect)
         let counters = if across {
             rect(row.right() - column * 1.45, top, column * 1.45, 54.0)
         } else {
-            rect(row.x, top + 100.0, row.w, 51.0)
+            rect(row.x, top + 110.0, row.w, 51.0)
         };
         let memory = if across {
             rect(row.x + column, top + 3.0, counters.x - row.x - column - 24.0, 48.0)
         } else {
-            rect(row.x, top + 60.0, row.w, 38.0)
+            rect(row.x, top + 60.0, row.w, 48.0)
         };
         if trace.is_banked() {
             passes(drawing, side, dearest, memory);

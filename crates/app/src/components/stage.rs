@@ -2,6 +2,7 @@
 
 use kernel::Origin;
 use scenario::words::{self, Verdict};
+use scenario::{Control, Page};
 use yew::prelude::*;
 
 use super::figure::{Draw, Figure};
@@ -29,11 +30,15 @@ pub fn verdict(app: &App) -> Html {
         return html! { <div class="verdict" role="status">{ text("h2", "", "There is nothing to show yet.") }</div> };
     };
     let Verdict { sentence, score, ideal, grade: own } = shown.verdict(app.launch.report.as_deref());
-    let parts = match app.view().hide {
-        true => vec![text("h2", "", "What will this access cost?")],
+    // A slide has no strip of generations to say which GPU this is.
+    let view = app.view();
+    let unnamed = view.embed && view.page != Page::Lessons && !view.controls.contains(&Control::Gpu);
+    let gpu = if unnamed { text("span", "", &shown.scenario.gpu.title()) } else { Html::default() };
+    let parts = match view.hide {
+        true => vec![text("h2", "", "What will this access cost?"), wrap("p", "", vec![gpu])],
         false => vec![
             text("h2", "", &sentence),
-            wrap("p", "", vec![text("b", "", &score), text("span", "muted", &ideal), grade(own)]),
+            wrap("p", "", vec![text("b", "", &score), text("span", "muted", &ideal), grade(own), gpu]),
         ],
     };
     html! { <div class="verdict" role="status">{ for parts }</div> }

@@ -51,7 +51,7 @@ pub fn Compare(Props { app }: &Props) -> Html {
     let mut parts = vec![modes(app), compared.as_ref().as_ref().err().map(problem).unwrap_or_default()];
     if state.view.hide {
         parts.push(text("h2", "", "Which costs the most?"));
-        parts.push(wrap("p", "", vec![button("primary", "Reveal", app.set("hide", "0"))]));
+        parts.push(wrap("p", "", vec![button("primary", "Reveal the answer", app.set("hide", "0"))]));
     } else if let Some(comparison) = good.borrow().clone() {
         parts.push(html! { <div class="verdict" role="status">{ text("h2", "", &comparison.sentence) }</div> });
         let draw = Draw::new(comparison, |comparison, size| figure::comparison::draw(comparison, size));

@@ -81,7 +81,7 @@ pub fn lines(drawing: &mut Drawing, sweep: &Sweep, frame: Rect) -> Rect {
 pub fn shades(drawing: &mut Drawing, sweep: &Sweep, frame: Rect, (least, most): (f64, f64)) -> Rect {
     let ends = [most, least].map(|value| decimal(value, if most < 100.0 { 1 } else { 0 }));
     let width = FONT.width(&ends[0]).max(FONT.width(sweep.unit) - 16.0) + 20.0;
-    let bar = rect(frame.right() - width, frame.y + 7.0, 12.0, frame.h - 39.0);
+    let bar = rect(frame.right() - width, frame.y + 7.0, 12.0, frame.h - 45.0);
     for shade in 0..16 {
         let step = rect(bar.x, bar.bottom() - bar.h * (shade + 1) as f32 / 16.0, bar.w, bar.h / 16.0 + 0.4);
         drawing.rect(Layer::Marks.fill(Ink::Heat(shade * 16 + 15)), step, 0.0);

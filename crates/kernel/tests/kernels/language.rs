@@ -166,6 +166,7 @@ fn prose_before_a_paste_hides_no_declaration() {
 fn libraries_are_read_or_named() {
     issues("cuComplex* z = (cuComplex*)v; z[t] = cuCmulf(z[t], make_cuComplex(t, 1));", "L8 S8");
     check("namespace cg = cooperative_groups;", "out[cg::this_grid().thread_rank() * 2] = 0;", "[0, 2, 4, 6]");
+    check("typedef struct { float r, i, w; } cuComplex;", "((cuComplex*)out)[t].i = 0;", "[1, 4, 7, 10]");
     check("", "out[std::min(t, 2)] = 0;", "[0, 1, 2, 2]");
     check(
         "",
