@@ -71,16 +71,18 @@ impl Cache {
     }
 
     /// The line with this number, made the most recent; an absent one takes the oldest's place, with no sectors.
-    #[inline]
+    #[inline(always)]
     pub fn touch(&mut self, line: u64) -> &mut Line {
         let tag = line + 1;
         let set = self.set(line);
-        match set.iter().position(|held| held.0 >> 8 == tag) {
-            Some(way) => (0..way).rev().for_each(|nearer| set.swap(nearer, nearer + 1)),
-            None => {
-                let [a, b, c, d, e, f, g, _] = *set;
-                *set = [Line(tag << 8), a, b, c, d, e, f, g];
-            }
+        // Each line moves back one place, until the wanted one turns up or the oldest drops out.
+        let mut carried = set[0];
+        if carried.0 >> 8 != tag {
+            let found = set[1..].iter_mut().any(|held| {
+                std::mem::swap(held, &mut carried);
+                carried.0 >> 8 == tag
+            });
+            set[0] = if found { carried } else { Line(tag << 8) };
         }
         &mut set[0]
     }

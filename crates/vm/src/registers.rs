@@ -74,12 +74,19 @@ impl Ramp {
                 return (first == holds(a.last(), b.last())).then_some(Self::flat(first.into()));
             }
             _ if flat => return anyhow(),
-            _ => return Self::combine_rarely(operator, a, b),
+            _ => return Some(Self::combine_rarely(operator, a, b)).filter(|ramp| ramp.exists()),
         };
         Self::within(scalar, first, step)
     }
 
-    fn combine_rarely(operator: Operator, a: Self, b: Self) -> Option<Self> {
+    /// A bare ramp comes back in the host's registers. An option would go through memory, and so would every other case.
+    #[inline(never)]
+    fn combine_rarely(operator: Operator, a: Self, b: Self) -> Self {
+        Self::compare_or_divide(operator, a, b).unwrap_or(Self::NONE)
+    }
+
+    #[inline(always)]
+    fn compare_or_divide(operator: Operator, a: Self, b: Self) -> Option<Self> {
         use Operator::*;
         let divisor = match operator {
             Equal | NotEqual => {
