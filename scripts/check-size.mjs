@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 
 // The goal is not met (docs/speed.md has the profile). The limit keeps the download from growing further.
 const GOAL = 400_000;
-const LIMIT = 550_000;
+const LIMIT = 535_000;
 
 const folder = process.argv[2];
 const page = readFileSync(join(folder, 'index.html'), 'utf8');

@@ -33,6 +33,14 @@ test('Counters looks up a name in any spelling, with a live example', async ({ p
   await expect(page.getByRole('status')).toContainText('32 transactions move 1,024 bytes');
 });
 
+test("the live example's stride is in the link", async ({ page, open }) => {
+  await open('view=counters');
+  await page.getByRole('slider', { name: 'Stride' }).fill('7');
+  await expect(page).toHaveURL(/example=7/);
+  await page.reload();
+  await expect(page.getByRole('slider', { name: 'Stride' })).toHaveValue('7');
+});
+
 test('Counters looks up a card, and has both tables', async ({ page, open }) => {
   await open('view=counters&q=GTX 480');
   await expect(page.getByRole('status')).toContainText('GeForce GTX 480 (2.0) is a Fermi GPU');

@@ -136,3 +136,13 @@ fn a_typed_remainder_is_not_taken_for_part_of_a_character() {
         assert_eq!(state.scenario.index.as_deref(), Some(index));
     }
 }
+
+#[test]
+fn the_launch_that_the_caches_supply_leaves_with_them() {
+    for (link, kept) in [("stride=2&stage=caches", false), ("stride=2&grid=4&stage=caches", true)] {
+        let mut state = State::from_link(link).0;
+        assert!(state.scenario.is_launch());
+        state.apply("stage=warp");
+        assert_eq!(state.scenario.is_launch(), kept, "{link}");
+    }
+}

@@ -32,7 +32,8 @@ pub fn verdict(app: &App) -> Html {
     let Verdict { sentence, score, ideal, grade: own } = shown.verdict(app.launch.report.as_deref());
     // A slide has no strip of generations to say which GPU this is.
     let view = app.view();
-    let unnamed = view.embed && view.page != Page::Lessons && !view.controls.contains(&Control::Gpu);
+    let chosen = view.embed || view.present && !view.controls.is_empty();
+    let unnamed = chosen && view.page != Page::Lessons && !view.controls.contains(&Control::Gpu);
     let gpu = if unnamed { text("span", "", &shown.scenario.gpu.title()) } else { Html::default() };
     let parts = match view.hide {
         true => vec![text("h2", "", "What will this access cost?"), wrap("p", "", vec![gpu])],

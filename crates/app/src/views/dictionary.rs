@@ -14,10 +14,12 @@ use crate::store::Verb;
 pub fn Dictionary(Props { app }: &Props) -> Html {
     let (view, scenario) = (app.view(), app.scenario());
     let found = use_memo((view.query.clone(), scenario.profiler), |(query, profiler)| search(query, *profiler));
-    let reference = use_memo((), |_| super::reference::tables(app));
+    let reference = Shared(use_memo((), |_| super::reference::tables(app)));
     let named = |name: &String| found.counters.iter().copied().find(|counter| counter.name == *name);
-    let opening = Counter::names().find(|counter| view.query.is_empty() && counter.name == "gld_transactions");
+    let opening = Counter::all().iter().find(|counter| view.query.is_empty() && counter.name == "gld_transactions");
     let chosen = view.counter.as_ref().and_then(named).or(opening).or(found.counters.first().copied());
+    let listed = (view.query.clone(), scenario.profiler, chosen.map(|counter| counter.name.as_str()));
+    let finder = Shared(use_memo(listed, |_| finder(app, &found, chosen)));
     let entry = chosen.map(|counter| entry(app, counter, found.gpu.unwrap_or(scenario.gpu)));
     let nothing = || {
         card(
@@ -26,7 +28,22 @@ pub fn Dictionary(Props { app }: &Props) -> Html {
             vec![text("p", "", "No counter or card goes by that name. Try part of it, such as “sectors” or “gld”.")],
         )
     };
-    wrap("div", "dictionary", vec![finder(app, &found, chosen), entry.unwrap_or_else(nothing), Html::clone(&reference)])
+    wrap("div", "dictionary", vec![still(finder), entry.unwrap_or_else(nothing), still(reference)])
+}
+
+#[derive(Properties, PartialEq)]
+struct StillProps {
+    content: Shared<Html>,
+}
+
+#[component]
+fn Still(StillProps { content }: &StillProps) -> Html {
+    Html::clone(content)
+}
+
+/// A long list that Yew does not go through again while it stays the same.
+fn still(content: Shared<Html>) -> Html {
+    html! { <Still {content} /> }
 }
 
 fn finder(app: &App, found: &Found, chosen: Option<&Counter>) -> Html {
@@ -134,9 +151,8 @@ struct ExampleProps {
 /// An access that moves the counter, with a slider to vary it.
 #[component]
 fn Example(ExampleProps { app, counter, gpu }: &ExampleProps) -> Html {
-    let stride = use_state_eq(|| None::<(&'static str, i64)>);
     let mut scenario = demonstration(counter, *gpu);
-    scenario.stride = stride.filter(|own| own.0 == counter.name).map_or(scenario.stride, |own| own.1);
+    scenario.stride = app.view().example.unwrap_or(scenario.stride);
     let ran = use_memo(scenario.clone(), |scenario| {
         Some((Shared::new(Focus::of(scenario, Default::default()).ok()?), Job::run(scenario).ok()?))
     });
@@ -150,9 +166,7 @@ fn Example(ExampleProps { app, counter, gpu }: &ExampleProps) -> Html {
         lanes: 0,
     };
     let name = counter.name.as_str();
-    let oninput = Callback::from(move |event: InputEvent| {
-        stride.set(crate::browser::value(&event).parse().ok().map(|value| (name, value)))
-    });
+    let oninput = app.on(|event: InputEvent| Verb::Adjust("example".into(), crate::browser::value(&event)));
     let range = html! { <input type="range" aria-label="Stride" min="0" max="32" value={scenario.stride.to_string()} {oninput} /> };
     let link = State { scenario: scenario.clone(), ..State::default() }.link() + "&readout=all&counter=" + name;
     let code = scenario.source.clone().unwrap_or_else(|| scenario.code().join(" "));

@@ -72,8 +72,7 @@ impl Lowerer<'_> {
         }
         let file = self.file;
         let record = file.named(name).find(|item| matches!(item, ItemKind::Record(_)));
-        // The file's own alias comes after a built-in one of the same name.
-        match record.or(file.named(name).filter(|item| matches!(item, ItemKind::Alias(_))).last()) {
+        match record.or(file.named(name).find(|item| matches!(item, ItemKind::Alias(_)))) {
             Some(ItemKind::Record(record)) => {
                 let given = self.template_arguments(arguments)?;
                 let arguments = self.complete_arguments(&record.template, given, &mut |_| None)?;

@@ -58,7 +58,17 @@ impl State {
         } else if key == "code" || key.contains('.') || Scenario::KEYS.contains(&key) {
             set_pattern_key(&mut self.scenario, key, text)
         } else {
-            self.view.set(key, text)
+            let stage = self.view.stage;
+            self.view.set(key, text)?;
+            let scenario = &mut self.scenario;
+            if stage != self.view.stage
+                && stage == Stage::Caches
+                && (scenario.grid, scenario.block) == warps_for_caches(scenario)
+                && scenario.is_strided()
+            {
+                (scenario.grid, scenario.block) = (None, None);
+            }
+            Ok(())
         }
     }
 
@@ -72,9 +82,7 @@ impl State {
         }
         let leaves_the_sm = matches!(scenario.space, model::Space::Global | model::Space::Local);
         if self.view.stage == Stage::Caches && !scenario.is_launch() && leaves_the_sm {
-            // Caches show nothing until warps follow one another.
-            let (blocks, threads) = if scenario.space == model::Space::Local { (1, 128) } else { (256, 512) };
-            (scenario.grid, scenario.block) = (Some([blocks, 1, 1]), Some([threads, 1, 1]));
+            (scenario.grid, scenario.block) = warps_for_caches(scenario);
         }
         let mut problems = scenario.mend();
         give_names_values(scenario);
@@ -103,6 +111,12 @@ impl State {
         let escape = |text: &str| utf8_percent_encode(text, ESCAPED).to_string();
         pairs.iter().map(|(key, text)| format!("{}={}", escape(key), escape(text))).collect::<Vec<_>>().join("&")
     }
+}
+
+/// The grid and block that one warp gets while its caches are on show: they show nothing until warps follow one another.
+fn warps_for_caches(scenario: &Scenario) -> (Option<[u32; 3]>, Option<[u32; 3]>) {
+    let (blocks, threads) = if scenario.space == model::Space::Local { (1, 128) } else { (256, 512) };
+    (Some([blocks, 1, 1]), Some([threads, 1, 1]))
 }
 
 /// Like [`Scenario::set`], except that naming one way to give addresses puts the others aside.

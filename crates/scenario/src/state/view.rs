@@ -136,6 +136,8 @@ pub struct View {
     pub enlarge: bool,
     /// What has been typed into the dictionary.
     pub query: String,
+    /// The stride of the dictionary's live example, once it has been moved.
+    pub example: Option<i64>,
     pub lesson: Option<String>,
     /// The lesson's page, from 0.
     pub part: usize,
@@ -153,8 +155,8 @@ pub struct View {
 impl View {
     pub const KEYS: &[&str] = &[
         "view", "stage", "step", "half", "blockid", "warp", "site", "turn", "readout", "counter", "y", "x", "lines",
-        "table", "enlarge", "q", "lesson", "page", "theme", "embed", "present", "panels", "controls", "autoplay",
-        "hide",
+        "table", "enlarge", "q", "example", "lesson", "page", "theme", "embed", "present", "panels", "controls",
+        "autoplay", "hide",
     ];
 
     /// Sets one of [`View::KEYS`]. Steps, sites and pages count from 1 in text, as they do on the page.
@@ -179,6 +181,7 @@ impl View {
             "table" => self.table = flag(key, text)?,
             "enlarge" => self.enlarge = flag(key, text)?,
             "q" => self.query = text.to_owned(),
+            "example" => self.example = given.map(|text| integer(key, text, 0, 32)).transpose()?,
             "lesson" => self.lesson = given.map(str::to_ascii_lowercase),
             "page" => self.part = ordinal()?.unwrap_or(0),
             "theme" => self.theme = Choice::read(key, text)?,
@@ -194,7 +197,7 @@ impl View {
     }
 
     /// Every key's text, in the order of [`View::KEYS`].
-    fn texts(&self) -> [String; 25] {
+    fn texts(&self) -> [String; 26] {
         let ordinal = |place: Option<usize>| place.map(|n| (n + 1).to_string()).unwrap_or_default();
         let flag = |on: bool| u8::from(on).to_string();
         [
@@ -214,6 +217,7 @@ impl View {
             flag(self.table),
             flag(self.enlarge),
             self.query.clone(),
+            self.example.map(|stride| stride.to_string()).unwrap_or_default(),
             self.lesson.clone().unwrap_or_default(),
             ordinal(Some(self.part)),
             self.theme.key().into(),
