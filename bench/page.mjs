@@ -144,7 +144,7 @@ export async function pages(peer, parts) {
           await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate });
           const idle = await frames(page, null);
           if (!drag) await page.getByRole('button', { name: 'Play', exact: true }).click();
-          return `${((100 * (await frames(page, drag))) / idle).toFixed(0)}%`;
+          return `${((100 * (await repeat(rate > 1 ? 3 : 1, () => frames(page, drag)))) / idle).toFixed(0)}%`;
         });
       row(name, await share(places.Site, 1), await share(places.Site, 4), await share(places['Single file'], 1));
     }

@@ -118,7 +118,9 @@ impl Path {
     pub fn rect(Rect { x, y, w, h }: Rect, radius: f32) -> Self {
         let r = radius.min(w / 2.0).min(h / 2.0);
         let path = Self(String::with_capacity(48));
-        if r < 1.0 {
+        let circle = 2.0 * r >= w.max(h) - 0.01;
+        // A picture of 32 chunks has hundreds of small cells, whose corners cost the browser more than they show.
+        if r < 1.0 || !circle && w.min(h) < 12.0 {
             return path
                 .command('M', &[x, y])
                 .command('H', &[x + w])
@@ -126,11 +128,15 @@ impl Path {
                 .command('H', &[x])
                 .command('z', &[]);
         }
-        let corner = |path: Self, x: f32, y: f32| path.command('A', &[r, r, 0.0, 0.0, 1.0, x, y]);
-        let path = corner(path.command('M', &[x + r, y]).command('H', &[x + w - r]), x + w, y + r);
-        let path = corner(path.command('V', &[y + h - r]), x + w - r, y + h);
-        let path = corner(path.command('H', &[x + r]), x, y + h - r);
-        corner(path.command('V', &[y + r]), x + r, y).command('z', &[])
+        let corner = |path: Self, tip: Point, (x, y): Point| match r > 6.0 || circle {
+            true => path.command('A', &[r, r, 0.0, 0.0, 1.0, x, y]),
+            false => path.command('Q', &[tip.0, tip.1, x, y]),
+        };
+        let (right, bottom) = (x + w, y + h);
+        let path = corner(path.command('M', &[x + r, y]).command('H', &[right - r]), (right, y), (right, y + r));
+        let path = corner(path.command('V', &[bottom - r]), (right, bottom), (right - r, bottom));
+        let path = corner(path.command('H', &[x + r]), (x, bottom), (x, bottom - r));
+        corner(path.command('V', &[y + r]), (x, y), (x + r, y)).command('z', &[])
     }
 
     pub fn circle((x, y): Point, radius: f32) -> Self {

@@ -49,6 +49,9 @@ fn update(root: &web_sys::Element, drawn: &mut [Drawn; 2], drawing: &Drawing, pa
     let mut group = root.first_element_child().ok_or(JsValue::NULL)?;
     for (drawn, wanted) in drawn.iter_mut().zip(figure::elements(drawing, palette)) {
         group = group.next_element_sibling().ok_or(JsValue::NULL)?;
+        if wanted.first().is_some_and(|first| first.tag == "text") {
+            line_up(drawn, &wanted);
+        }
         drawn.drain(wanted.len().min(drawn.len())..).for_each(|(_, node)| node.remove());
         for (at, new) in wanted.into_iter().enumerate() {
             match drawn.get_mut(at) {
@@ -72,6 +75,20 @@ fn update(root: &web_sys::Element, drawn: &mut [Drawn; 2], drawing: &Drawing, pa
         }
     }
     Ok(())
+}
+
+/// Puts each label that is still wanted at its new place in the list, so that the browser need not shape it again.
+/// Labels do not overlap, so their order in the page does not matter.
+fn line_up(drawn: &mut Drawn, wanted: &[Element]) {
+    let same = |old: &Element, new: &Element| old.text == new.text && old.values[3..] == new.values[3..];
+    let mut settled: Vec<bool> = drawn.iter().zip(wanted).map(|(old, new)| same(&old.0, new)).collect();
+    for at in 0..settled.len() {
+        let free = |other: &usize| settled.get(*other) != Some(&true) && same(&drawn[*other].0, &wanted[at]);
+        if let Some(other) = (0..if settled[at] { 0 } else { drawn.len() }).find(free) {
+            drawn.swap(at, other);
+            settled[at] = true;
+        }
+    }
 }
 
 fn patch(node: &web_sys::Element, old: Option<&Element>, new: &Element) -> Result<(), JsValue> {

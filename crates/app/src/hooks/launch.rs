@@ -12,14 +12,14 @@ use crate::app::Shared;
 use crate::browser::now;
 
 /// Work done with the change itself, which finishes a small launch and gives a large one its first estimate.
-const FIRST_SLICE_MS: f64 = 1.5;
+const FIRST_SLICE_MS: f64 = 1.0;
 /// Later work comes in slices short enough to leave every frame its time.
 const SLICE_MS: f64 = 6.0;
 /// The rest waits for a drag or a burst of typing to end.
 const SETTLE_MS: u32 = 80;
 const REPORT_EVERY_MS: f64 = 150.0;
 /// Work between looks at the clock.
-const FUEL: u64 = 400;
+const FUEL: u64 = 200;
 
 /// The whole launch, as far as it has been run. One warp alone is no launch, and has no report.
 #[derive(Clone, Default)]
