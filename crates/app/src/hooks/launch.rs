@@ -18,8 +18,8 @@ const SLICE_MS: f64 = 6.0;
 /// The rest waits for a drag or a burst of typing to end.
 const SETTLE_MS: u32 = 80;
 const REPORT_EVERY_MS: f64 = 150.0;
-/// Work between looks at the clock.
-const FUEL: u64 = 200;
+/// Work between looks at the clock, for each millisecond of a slice.
+const FUEL: f64 = 200.0;
 
 /// The whole launch, as far as it has been run. One warp alone is no launch, and has no report.
 #[derive(Clone, Default)]
@@ -50,10 +50,10 @@ impl Runner {
     /// Works for a slice of time, and says whether there is news.
     fn work(&mut self, milliseconds: f64) -> bool {
         let Some(job) = &mut self.job else { return false };
-        let end = now() + milliseconds;
-        let mut outcome = job.advance(FUEL);
+        let (end, fuel) = (now() + milliseconds, (FUEL * milliseconds) as u64);
+        let mut outcome = job.advance(fuel);
         while outcome == Ok(false) && now() < end {
-            outcome = job.advance(FUEL);
+            outcome = job.advance(fuel);
         }
         if outcome == Ok(false) && self.launch.report.is_some() && end < self.reported_at + REPORT_EVERY_MS {
             return false;
