@@ -59,6 +59,7 @@ fn explains_a_kernel() {
 
 #[test]
 fn says_what_the_ideals_leave_out() {
+    check(&["explain", "--gpu", "1.0", "--type", "char"], "", 0, &["pack them into words of 4 bytes"]);
     let kernel = "__global__ void k(int *a) { atomicAdd(a, 1); a[64 * threadIdx.y + 8] = 0; }";
     check(
         &["explain", "-"],

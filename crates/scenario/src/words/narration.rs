@@ -313,6 +313,9 @@ fn done(trace: &Trace) -> Narration {
     };
     let (l2, dram) = (bytes(tally[Count::L2Sectors] * SECTOR), bytes(tally.dram_bytes()));
     let remark = match (trace.path, trace.instruction.op) {
+        _ if trace.steps.iter().any(|step| step.event == Event::Test(Err(Failure::Narrow))) => {
+            "No order of words this narrow coalesces here. To gain, pack them into words of 4 bytes.".into()
+        }
         (Path::Direct, _) => "There is no cache: every transaction goes to DRAM.".into(),
         (Path::L2, Op::Load) => format!("These loads are not kept in L1. L2 serves {l2} and reads {dram} from DRAM."),
         (path, Op::Load) => match tally[Count::L1HitSectors] {
