@@ -22,7 +22,7 @@ test("Share's options reach the preview and the iframe, and leave the page alone
   await expect(page.getByLabel('Text to copy')).toHaveValue(`${site}#${SHIFTED}`);
   await press(page, 'iframe', 'Hide the answer', 'Stride', 'Code', 'Dark', 'Copy');
   const preview = page.frameLocator('iframe[title="Preview"]');
-  await expect(preview.getByRole('status')).toContainText('What will this access cost?');
+  await expect(preview.getByRole('status')).toHaveText('What will this access cost?GT200 (1.3)');
   await expect(dialog(page)).toContainText('Copied.');
   expect(page.url()).toBe(`${site}#${SHIFTED}`);
 

@@ -156,7 +156,7 @@ impl Path {
     }
 }
 
-/// Like `f32::clamp`, which can panic, and whose message would bring 25 kB of float printing into the page.
+/// Like `f32::clamp`, which can panic, and whose message would bring float printing into the page.
 pub(crate) fn between(value: f32, least: f32, most: f32) -> f32 {
     value.max(least).min(most)
 }

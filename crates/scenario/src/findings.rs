@@ -143,12 +143,12 @@ impl Findings {
 
 fn notes(scenario: &Scenario, kernel: &Kernel) -> Vec<(&'static str, String)> {
     let host = kernel.info.launch.clone().unwrap_or_default();
-    let threads: u32 = kernel.shape.block.iter().product();
+    let threads = kernel.shape.threads_per_block();
     let mut notes = Vec::new();
     if scenario.block.or(host.block).is_none() {
         notes.push(("block", "No block size was found, so one warp is counted.".into()));
-    } else if threads < WARP as u32 {
-        let (block, idle) = (counted(threads.into(), "thread"), WARP as u32 - threads);
+    } else if threads < WARP as u64 {
+        let (block, idle) = (counted(threads, "thread"), WARP as u64 - threads);
         notes.push((
             "block",
             format!("A block of {block} leaves {idle} of 32 lanes idle, which the ideals do not count."),

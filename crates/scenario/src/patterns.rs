@@ -97,23 +97,24 @@ impl Scenario {
         [declaration, guard + &statement]
     }
 
+    /// A warp's first request, with any address outside the array taken as 0.
     fn first_request(&self, place: Place) -> Option<model::Request> {
         let mut access = Access::new(self).ok()?;
-        access.first_request(crate::focus::inside(place, access.shape)).ok()
+        let request = access.first_request(crate::focus::inside(place, access.shape)).ok()?;
+        let within = |address: u64| if address < self.gpu.capacity(self.space) { address } else { 0 };
+        Some(model::Request { addresses: request.addresses.map(within), ..request })
     }
 
     /// The byte address of each lane's element in one warp.
     pub fn lane_addresses(&self, place: Place) -> Option<[u64; WARP]> {
-        let within = |address: u64| if address < self.gpu.capacity(self.space) { address } else { 0 };
-        Some(self.first_request(place)?.addresses.map(within))
+        Some(self.first_request(place)?.addresses)
     }
 
     /// One warp with its addresses written out, and one lane pointed at the element that holds `address`.
     pub fn with_lane_at(&self, place: Place, lane: usize, address: u64) -> Option<Self> {
         let size = u64::from(self.element.size);
-        let mut addresses = self.lane_addresses(place)?;
+        let model::Request { mut addresses, active, .. } = self.first_request(place)?;
         addresses[lane] = address.min(self.gpu.capacity(self.space) - size) / size * size;
-        let active = self.first_request(place)?.active;
         let (index, grid, block, guard) = (None, None, None, String::new());
         Some(Self {
             addresses: Some(addresses),

@@ -2,7 +2,6 @@
 
 use kernel::Origin;
 use scenario::words::{self, Verdict};
-use scenario::{Control, Page};
 use yew::prelude::*;
 
 use super::figure::{Draw, Figure};
@@ -22,20 +21,16 @@ pub fn stage(app: &App) -> Html {
     };
     let problem = app.problem.as_ref().filter(|problem| !elsewhere(problem)).map(super::problem).unwrap_or_default();
     let class = if app.problem.is_some() { "stage stale" } else { "stage" };
-    card(class, "The picture", vec![problem, verdict(app), tools(app), picture(app), player(app)])
+    card(class, "The picture", vec![problem, verdict(app, false), tools(app), picture(app), player(app)])
 }
 
-pub fn verdict(app: &App) -> Html {
+pub fn verdict(app: &App, names_gpu: bool) -> Html {
     let Some(shown) = &app.shown else {
         return html! { <div class="verdict" role="status">{ text("h2", "", "There is nothing to show yet.") }</div> };
     };
     let Verdict { sentence, score, ideal, grade: own } = shown.verdict(app.launch.report.as_deref());
-    // A slide has no strip of generations to say which GPU this is.
-    let view = app.view();
-    let chosen = view.embed || view.present && !view.controls.is_empty();
-    let unnamed = chosen && view.page != Page::Lessons && !view.controls.contains(&Control::Gpu);
-    let gpu = if unnamed { text("span", "", &shown.scenario.gpu.title()) } else { Html::default() };
-    let parts = match view.hide {
+    let gpu = if names_gpu { text("span", "", &shown.scenario.gpu.title()) } else { Html::default() };
+    let parts = match app.view().hide {
         true => vec![text("h2", "", "What will this access cost?"), wrap("p", "", vec![gpu])],
         false => vec![
             text("h2", "", &sentence),

@@ -26,9 +26,14 @@ pub fn export(app: &App) -> Html {
         one_of(app, "Colours", "theme", &options::<Theme>()[1..], theme),
     ];
     // There can be hundreds of steps, so only the first is drawn until they are saved.
-    let first_step = State { view: View { step: Some(0), hide: false, ..state.view.clone() }, ..state.clone() };
-    let (shown, at) = if subject == Subject::Steps { (Subject::Picture, &first_step) } else { (subject, state) };
-    let preview = match sheets(shown, at, app.launch.report.as_deref()) {
+    let report = app.launch.report.as_deref();
+    let previewed = if subject == Subject::Steps {
+        let view = View { step: Some(0), hide: false, stage: state.view.subject(report).1, ..state.view.clone() };
+        sheets(Subject::Picture, &State { view, ..state.clone() }, report)
+    } else {
+        sheets(subject, state, report)
+    };
+    let preview = match previewed {
         Err(fault) => problem(&fault),
         Ok(drawings) => {
             let action = |label: &str, act: fn(&App, &str, &js_sys::Array)| {
@@ -45,7 +50,7 @@ pub fn export(app: &App) -> Html {
                 action("Print or PDF", |_, _, sheets| files::print_sheets(sheets)),
             ];
             rows.push(row("Save as", actions));
-            if subject == Subject::Steps {
+            if subject == Subject::Steps && app.steps().0 > 1 {
                 let count = counted(app.steps().0 as u64, "picture");
                 rows.push(text("p", "caption", &format!("{count}, numbered in a ZIP file or printed one a page.")));
             }

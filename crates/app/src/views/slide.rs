@@ -2,7 +2,7 @@
 
 use figure::Size;
 use model::Generation;
-use scenario::{Comparison, Control, Kernel, Page, Panel};
+use scenario::{Comparison, Control, Kernel, Page, Panel, View};
 use yew::prelude::*;
 
 use crate::app::{App, Shared};
@@ -23,7 +23,8 @@ pub fn slide(app: &App) -> Html {
 
     let heading = || match &compared {
         Some(compared) => html! { <div class="verdict" role="status">{ text("h2", "", &compared.sentence) }</div> },
-        None => verdict(app),
+        // A slide has no strip of generations to say which GPU this is.
+        None => verdict(app, !live(view).contains(&Control::Gpu)),
     };
     let figure = || match &compared {
         Some(compared) => {
@@ -76,9 +77,13 @@ fn code(app: &App) -> Html {
     text("pre", "", &lines.unwrap_or(own))
 }
 
+/// The controls that stay live.
+fn live(view: &View) -> &[Control] {
+    if view.controls.is_empty() && !view.embed { PRESENTED } else { &view.controls }
+}
+
 fn controls(app: &App) -> Html {
-    let (view, scenario, editing) = (app.view(), app.scenario(), Editing::main(app));
-    let chosen = if view.controls.is_empty() && !view.embed { PRESENTED } else { &view.controls };
+    let (scenario, editing) = (app.scenario(), Editing::main(app));
     let control = |control: &Control| match control {
         Control::Gpu => Some(gpu(app)),
         Control::Args if scenario.source.is_some() => Kernel::of(scenario).ok().map(|kernel| arguments(app, &kernel)),
@@ -92,7 +97,7 @@ fn controls(app: &App) -> Html {
         Control::Offset => scenario.is_strided().then(|| editing.offset()),
         Control::Lanes => None,
     };
-    wrap("div", "bar dials", chosen.iter().filter_map(control).collect())
+    wrap("div", "bar dials", live(app.view()).iter().filter_map(control).collect())
 }
 
 fn arguments(app: &App, kernel: &Kernel) -> Html {
