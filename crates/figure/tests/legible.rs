@@ -86,6 +86,18 @@ fn pictures() {
 }
 
 #[test]
+fn a_tag_stays_in_its_cache_line_at_every_width() {
+    let focus = Focus::of(&state("gpu=2.0&stride=32").scenario, Default::default()).unwrap();
+    for width in (340..1300).step_by(10) {
+        let drawing = picture::draw(&focus, Options::default(), Size::new(width as f32, 380.0));
+        for line in drawing.spots.iter().filter(|spot| spot.part == Part::CacheLine) {
+            let tag = drawing.labels.iter().find(|label| line.rect.contains(label.at)).unwrap();
+            assert!(tag.font.bounds(tag.at, &tag.text).x >= line.rect.x, "tag {} at width {width}", tag.text);
+        }
+    }
+}
+
+#[test]
 fn hard_cases_need_no_shrinking_on_a_laptop() {
     for link in GPUS.iter().flat_map(|gpu| {
         ["stride=32", "stride=64", "stride=8", "type=char", "stride=0", "type=float3"]

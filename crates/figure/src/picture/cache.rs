@@ -15,7 +15,7 @@ pub fn draw(drawing: &mut Drawing, moment: &Moment, layout: &Layout, placed: &Pl
     let wide = scheme.is_wide();
     let (before, sector, after) = match () {
         _ if wide => (22.0, 25.0, 62.0),
-        _ if scheme.chunk > 170.0 => (7.0, 12.0, 0.0),
+        _ if scheme.is_middling() => (7.0, 12.0, 0.0),
         _ => (5.0, 9.5, 0.0),
     };
     let height = chunk.h.min(30.0);

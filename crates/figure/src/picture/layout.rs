@@ -11,6 +11,8 @@ const TALLEST: f32 = 40.0;
 const SHORTEST: f32 = 12.5;
 /// From this height on, bars are thick enough to hold their own labels.
 const ROOMY: f32 = 21.0;
+/// Past this width, a column has room for larger sectors in its cache line.
+const MIDDLING: f32 = 300.0;
 /// Room above the first row for wires and the caches' heading.
 const HEAD_ROOM: f32 = 20.0;
 
@@ -73,7 +75,7 @@ impl Scheme {
             let cache = match moment.trace.path.first_cache() {
                 None => 0.0,
                 Some(_) if wide => digits.max(3.0) * 8.0 + 192.0,
-                Some(_) => digits.max(2.0) * 6.4 + if pitch > 300.0 { 62.0 } else { 48.0 },
+                Some(_) => digits.max(2.0) * 6.4 + if pitch > MIDDLING { 62.0 } else { 48.0 },
             };
             Self { columns, roomy, gutter, chunk: pitch - 14.0 - gutter - cache, cache, pitch }
         };
@@ -84,6 +86,10 @@ impl Scheme {
 
     pub fn is_wide(&self) -> bool {
         self.pitch > NARROW
+    }
+
+    pub fn is_middling(&self) -> bool {
+        self.pitch > MIDDLING
     }
 
     pub fn bar(&self) -> f32 {
