@@ -20,7 +20,7 @@ pub use glossary::{define, glossary};
 pub use library::{FILES, find, lessons, library, open};
 pub use number::{Number, Unit};
 pub use on_show::subject_on_show;
-pub use page::{Block, Button, Figure, Lesson, Page, WrittenChoice, changed};
+pub use page::{Block, Fault, Figure, Guess, Lesson, Page, Part, Variant, WrittenChoice, changed};
 pub use prose::{Prose, Span, fill};
 pub use quantity::evaluate;
 pub use sheet::Sheet;

@@ -13,7 +13,7 @@ pub const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"
 /// Every lesson, or what is wrong with its file.
 pub fn library() -> &'static [Result<Lesson, Problem>] {
     static ALL: OnceLock<Vec<Result<Lesson, Problem>>> = OnceLock::new();
-    ALL.get_or_init(|| FILES.iter().map(|(name, text)| Lesson::parse(name, text)).collect())
+    ALL.get_or_init(|| FILES.iter().map(|(name, text)| Ok(Lesson::parse(name, text)?)).collect())
 }
 
 pub fn lessons() -> impl Iterator<Item = &'static Lesson> {

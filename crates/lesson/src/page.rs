@@ -1,5 +1,7 @@
 //! A lesson and its pages, and the state that each page opens in.
 
+use std::fmt;
+
 use scenario::{
     Change, Control, Figures, Kernel, Problem, Readout, Scenario, Stage, State, choice,
 };
@@ -15,6 +17,8 @@ pub struct Lesson {
     /// The heading that the index lists it under.
     pub group: String,
     pub summary: String,
+    /// What it takes in a lecture. The lessons that say so make up the course's deck.
+    pub minutes: Option<u32>,
     pub pages: Vec<Page>,
 }
 
@@ -27,10 +31,14 @@ pub struct Page {
     pub link: String,
     pub kernel: Option<String>,
     pub figures: Vec<Figure>,
+    /// The parts of the picture that the lesson has named so far; all of them if none.
+    pub parts: Option<Vec<Part>>,
+    /// Ways to do one job, whose times the page compares.
+    pub versions: Vec<Variant>,
     /// The counters to list; the usual ones if empty.
     pub counters: Vec<String>,
     pub controls: Vec<Control>,
-    pub buttons: Vec<Button>,
+    pub buttons: Vec<Variant>,
     /// The text above the question or the goal.
     pub before: Vec<Block>,
     /// The text that waits for a prediction or a win.
@@ -39,14 +47,22 @@ pub struct Page {
     /// The placeholder that decides a question about a number.
     pub answer: String,
     /// Numbers to offer beside that answer, in rising order.
-    pub guesses: Vec<u64>,
+    pub guesses: Vec<Guess>,
+    /// Whether the nearest guess is right, in place of the answer itself.
+    pub is_rough: bool,
     pub choices: Vec<WrittenChoice>,
+    /// Link text that is applied when the answer is revealed.
+    pub then: String,
     pub goal: Option<Goal>,
     /// The elements in a row, if a challenge keeps each thread in the row that it starts in.
     pub kept_row: Option<u64>,
     pub hint: String,
     /// A link that wins the challenge, or on a kernel's page the fixed source.
     pub solution: String,
+    /// The line of its question, from 1.
+    pub ask_line: Option<usize>,
+    /// The lines of the file that give its answer away, from 1.
+    pub answer_lines: Vec<usize>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -56,18 +72,71 @@ pub enum Block {
     Code(String),
 }
 
+/// The page's scenario with some changes, under a name: a button, or a version to be timed.
 #[derive(Debug, PartialEq)]
-pub struct Button {
+pub struct Variant {
     pub label: String,
     /// The link text that it applies.
     pub link: String,
+}
+
+/// One choice of a question about a number.
+#[derive(Debug, PartialEq)]
+pub struct Guess {
+    pub value: u64,
+    /// What to tell a reader who makes this mistake.
+    pub why: String,
 }
 
 /// One choice of a question in words.
 #[derive(Debug, PartialEq)]
 pub struct WrittenChoice {
     pub text: String,
-    pub is_right: bool,
+    /// Unknown in the copy that students are handed.
+    pub is_right: Option<bool>,
+    /// What to tell a reader who makes this mistake.
+    pub why: String,
+}
+
+/// A part of the address picture, which a lesson can hold back until it has been named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Threads,
+    Warp,
+    Sectors,
+    Waste,
+    Addresses,
+    Lines,
+}
+
+choice!(Part {
+    Threads => ("threads", "Threads and their words"),
+    Warp => ("warp", "The warp"),
+    Sectors => ("sectors", "Sectors, and their count"),
+    Waste => ("waste", "The key to wanted and wasted bytes"),
+    Addresses => ("addresses", "Addresses"),
+    Lines => ("lines", "Cache lines"),
+});
+
+/// A mistake in a lesson's file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    pub problem: Problem,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}, line {}: {}", self.file, self.line, self.problem)
+    }
+}
+
+impl From<Fault> for Problem {
+    fn from(fault: Fault) -> Self {
+        fault.to_string().into()
+    }
 }
 
 /// Something that a page can show beside its text.
@@ -81,6 +150,10 @@ pub enum Figure {
     Dram,
     Comparison,
     Latency,
+    /// A bar of predicted time for each of the page's versions.
+    Times,
+    /// What each part of the GPU needs of a kernel's time.
+    Limits,
     Counters,
     Chart,
     Time,
@@ -96,6 +169,8 @@ choice!(Figure {
     Dram => ("dram", "DRAM"),
     Comparison => ("comparison", "The comparison"),
     Latency => ("latency", "Hiding latency"),
+    Times => ("times", "Times"),
+    Limits => ("limits", "Limits"),
     Counters => ("counters", "Counters"),
     Chart => ("chart", "Chart"),
     Time => ("time", "Time"),
@@ -105,8 +180,8 @@ choice!(Figure {
 
 impl Lesson {
     /// A message about a line of its file.
-    pub fn fault(&self, line: usize, message: &str) -> Problem {
-        format!("{}, line {line}: {message}", self.file).into()
+    pub fn fault(&self, line: usize, problem: impl Into<Problem>) -> Fault {
+        Fault { file: self.file.clone(), line, problem: problem.into() }
     }
 
     /// The link to one of its pages, which count from 0.
@@ -118,6 +193,16 @@ impl Lesson {
 impl Page {
     pub fn shows(&self, figure: Figure) -> bool {
         self.figures.contains(&figure)
+    }
+
+    pub fn has_named(&self, part: Part) -> bool {
+        self.parts.as_ref().is_none_or(|parts| parts.contains(&part))
+    }
+
+    /// Whether this is a students' copy, which asks but cannot tell.
+    pub fn withholds_answer(&self) -> bool {
+        self.choices.iter().any(|choice| choice.is_right.is_none())
+            || (self.goal.is_some() && self.solution.is_empty())
     }
 
     /// The state that the page opens in.

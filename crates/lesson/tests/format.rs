@@ -1,17 +1,20 @@
 //! The file format: text in, and either the filled page or the message out.
 
 use model::Grade;
-use warpscope_lesson::{FILES, Foul, Goal, Lesson, Prose, Sheet, Span, changed, evaluate};
+use warpscope_lesson::{
+    FILES, Foul, Goal, Lesson, Page, Part, Prose, Sheet, Span, changed, evaluate,
+};
 
 /// The first page of a lesson as plain text, with a star on the right choice; or what is wrong with
 /// it.
 fn check(page: &str, expected: &str) {
     let plain = |prose: &Prose| prose.iter().map(Span::text).collect::<String>();
     let shown = Lesson::parse("a.txt", &format!("# Title\nset: gpu=9.0\n## Page\n{page}"))
+        .map_err(scenario::Problem::from)
         .and_then(|lesson| {
             let sheet = Sheet::of(&lesson.pages[0])?;
             let choice = |(at, choice)| {
-                format!("{}{}", if at == sheet.right { "*" } else { "" }, plain(choice))
+                format!("{}{}", if Some(at) == sheet.right { "*" } else { "" }, plain(choice))
             };
             let choices = sheet.choices.iter().enumerate().map(choice);
             Ok(sheet.before.iter().map(plain).chain(choices).collect::<Vec<_>>().join(" | "))
@@ -58,7 +61,7 @@ fn mistakes_are_named_with_their_place() {
     check("\nfigure: pie", "a.txt, line 5: There is no figure called “pie”.");
     check("button: Fermi", "a.txt, line 4: Write a button as");
     check("goal: 4 apples", "a.txt, line 4: Write a goal as");
-    check("goal: 4 sectors", "a.txt, line 3: A challenge needs a goal and a solution.");
+    check("solution: stride=1", "a.txt, line 3: A solution needs a goal.");
     check("ask: Well?\nwrong: No", "a.txt, line 3: A question needs");
     check("ask: Well?\nanswer: {sectors}\nguesses: 8, 4", "a.txt, line 3: A question needs");
     check("figure: code", "a.txt, line 3: The code figure needs");
@@ -127,4 +130,62 @@ fn a_challenge_can_keep_each_thread_in_its_row() {
         "a.txt, line 3: Only a challenge about a single access can keep rows.",
     );
     check("Rows are what you\nkeep: nothing else.", "Rows are what you keep: nothing else.");
+}
+
+fn first_page(page: &str) -> Page {
+    let mut lesson = Lesson::parse("a.txt", &format!("# Title\n## Page\n{page}")).unwrap();
+    lesson.pages.remove(0)
+}
+
+#[test]
+fn a_rough_question_is_won_by_the_guess_that_is_out_by_the_smallest_factor() {
+    let question = "ask: How many?\nanswer: {sectors}\nabout: 2, 32";
+    check(question, "*about 2 sectors | about 32 sectors");
+    check(&format!("set: stride=3\n{question}"), "about 2 sectors | *about 32 sectors");
+}
+
+#[test]
+fn each_reason_stays_with_its_guess() {
+    let reasons = |page: &str| {
+        let sheet = Sheet::of(&first_page(page)).unwrap();
+        let plain = |prose: &Prose| prose.iter().map(Span::text).collect::<String>();
+        sheet.reasons.iter().map(plain).collect::<Vec<_>>()
+    };
+    let question = "ask: ?\nanswer: {sectors}\nguesses: 1, 32";
+    assert_eq!(
+        reasons(&format!("{question}\nwhy: 32 | They share.\nwhy: 1 | One is {{sector}}.")),
+        ["One is 32 bytes.", "", "They share."]
+    );
+    assert_eq!(reasons("ask: ?\nright: A\nwrong: B\nwhy: Not `a | b`."), ["", "Not a | b."]);
+    check(&format!("{question}\nwhy: 2 | No."), "a.txt, line 7: 2 is not among the guesses");
+}
+
+#[test]
+fn a_later_setting_inside_a_paragraph_is_still_prose() {
+    check("Here is\nwhy: it is\nabout: time.", "Here is why: it is about: time.");
+}
+
+#[test]
+fn a_page_knows_the_lines_that_tell_its_answer() {
+    let page = first_page("button: B | stride=2\nText.\nask: ?\nright: A\nwrong: B\n\nBecause.");
+    assert_eq!((page.ask_line, page.answer_lines), (Some(5), vec![3, 6, 7, 9]));
+    let page = first_page("button: B | stride=2\ngoal: 4 sectors\nhint: H\n```solution\nx\n```");
+    assert_eq!(page.answer_lines, [6, 7, 8]);
+}
+
+#[test]
+fn a_students_copy_asks_and_does_not_tell() {
+    let page = first_page("ask: ?\nchoice: A\nchoice: B");
+    assert!(page.withholds_answer() && first_page("goal: 4 sectors").withholds_answer());
+    assert_eq!(Sheet::of(&page).unwrap().right, None);
+    check("ask: ?\nchoice: A\nright: B", "a.txt, line 3: A question needs");
+}
+
+#[test]
+fn a_part_of_the_picture_stays_once_it_has_been_named() {
+    let text = "# Title\nparts: threads\n## One\n## Two\nparts: sectors\n## Three";
+    let pages = Lesson::parse("a.txt", text).unwrap().pages;
+    let named: Vec<bool> = pages.iter().map(|page| page.has_named(Part::Sectors)).collect();
+    assert_eq!(named, [false, true, true]);
+    assert!(first_page("").has_named(Part::Lines));
 }

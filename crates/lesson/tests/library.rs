@@ -47,7 +47,7 @@ fn every_page_fills_in_its_numbers_and_terms() {
         else {
             continue;
         };
-        let answer = sheet.choices.get(sheet.right);
+        let answer = sheet.right.map(|right| &sheet.choices[right]);
         let all = sheet.before.iter().chain([&sheet.question]).chain(answer).chain(&sheet.after);
         println!("## {place}: {}\n{}\n", page.title, all.map(plain).collect::<Vec<_>>().join("\n"));
         assert_eq!(sheet.choices.len() > 1, !page.question.is_empty(), "{place}");

@@ -1,7 +1,7 @@
 //! The live half of a lesson's page: the controls that it offers, and its figures.
 
 use engine::Hiding;
-use lesson::{Button, Figure as Kind, Page};
+use lesson::{Figure as Kind, Page, Variant};
 use store::Verb;
 use yew::prelude::*;
 
@@ -88,7 +88,7 @@ fn under_the_picture(app: &App, page: &Page, kind: Kind) -> Html {
 fn knobs(app: &App, page: &Page) -> Html {
     let scenario = app.scenario();
     let gpu = scenario.gpu.title();
-    let button = |Button { label, link }: &Button| {
+    let button = |Variant { label, link }: &Variant| {
         let after = lesson::changed(app.state().clone(), link);
         let pressed = after.is_ok_and(|after| {
             after.scenario == *scenario && after.view.selection == app.view().selection

@@ -3,7 +3,7 @@
 use gloo::events::EventListener;
 use gloo::utils::{document, document_element};
 use lesson::{Figure, Lesson, Page, Sheet};
-use scenario::{Scenario, State, View, Workload};
+use scenario::{Problem, Scenario, State, View, Workload};
 use store::Verb;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
@@ -53,7 +53,9 @@ pub fn LessonPage(Props { app, lesson }: &Props) -> Html {
 
     let pen = Pen::default();
     let text = match &*sheet {
-        Err(problem) => html! { <Alert problem={lesson.fault(page.line, &problem.to_string())} /> },
+        Err(problem) => {
+            html! { <Alert problem={Problem::from(lesson.fault(page.line, problem.clone()))} /> }
+        }
         Ok(sheet) => html! {
             // A key of its own closes the hint when the page turns.
             <div key={here}>

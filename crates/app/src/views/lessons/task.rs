@@ -20,13 +20,13 @@ pub fn question(app: &App, pen: &Pen, sheet: &Sheet) -> Html {
         html! { <Toggle label={text(at)} pressed={guess == Some(at)} {onclick} /> }
     };
     let (class, lead) = match guess {
-        Some(at) if at == sheet.right => ("won", "✓ Yes: "),
+        Some(at) if Some(at) == sheet.right => ("won", "✓ Yes: "),
         Some(_) => ("missed", "Not quite. The answer: "),
         None => ("", "The answer: "),
     };
-    let answer = match sheet.evidence {
-        Some(evidence) => pen.number(&text(sheet.right), evidence),
-        None => html! { <b>{ text(sheet.right) }</b> },
+    let answer = match &sheet.answer {
+        Some(answer) => pen.number(&answer.text, answer.evidence),
+        None => html! { <b>{ sheet.right.map(text) }</b> },
     };
     html! {
         <>
