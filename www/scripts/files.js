@@ -108,9 +108,9 @@ const files = {
     print();
   },
 
-  async savePage(link, failed) {
+  async savePage(name, link, failed) {
     try {
-      files.saveText('warpscope.html', await warpscope.fold(warpscope.page, readPart, link));
+      files.saveText(name, await warpscope.fold(warpscope.page, readPart, link));
     } catch (error) {
       failed(String(error));
     }

@@ -16,7 +16,7 @@ interface Files {
     failed: (reason: string) => void,
   ): Promise<void>;
   printSheets(sheets: string[]): void;
-  savePage(link: string, failed: (reason: string) => void): Promise<void>;
+  savePage(name: string, link: string, failed: (reason: string) => void): Promise<void>;
 }
 
 interface Fold {

@@ -92,6 +92,11 @@ impl Goal {
         Ok(Self { most: integer("A goal", most, 1, MAX_REQUESTS as i64)? as u64, measure })
     }
 
+    /// The goal in a form that no rewording changes.
+    pub(crate) fn key(&self) -> String {
+        format!("{} {}", self.most, self.measure.noun())
+    }
+
     /// "4 sectors per request".
     pub fn text(&self) -> String {
         let each = if self.measure == Measure::Requests { "warp" } else { "request" };

@@ -5,6 +5,7 @@
 //! attempt at a challenge.
 
 mod challenge;
+mod fingerprint;
 mod glossary;
 mod library;
 mod number;
@@ -13,14 +14,19 @@ mod page;
 mod parse;
 mod prose;
 mod quantity;
+mod record;
 mod sheet;
+mod written;
 
 pub use challenge::{Foul, Goal, Measure, Standing};
+pub use fingerprint::Fingerprint;
 pub use glossary::{define, glossary};
-pub use library::{FILES, find, lessons, library, open};
+pub use library::{FILES, find, lessons, library, named, open};
 pub use number::{Number, Unit};
 pub use on_show::subject_on_show;
 pub use page::{Block, Fault, Figure, Guess, Lesson, Page, Part, Variant, WrittenChoice, changed};
 pub use prose::{Prose, Span, fill};
 pub use quantity::evaluate;
+pub use record::{Entry, Progress, Record};
 pub use sheet::Sheet;
+pub use written::{MAX_LESSON_BYTES, MAX_PAGES, written};

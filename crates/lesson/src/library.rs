@@ -1,39 +1,49 @@
 //! The lessons that ship with the page, and links into them.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use scenario::{Problem, State, View, names_a_gpu};
+use scenario::{LessonSource, Problem, State, View, names_a_gpu};
 use words::quoted;
 
-use crate::Lesson;
+use crate::{Lesson, written};
 
 /// The name and text of each lesson file, in order of name.
 pub const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
 /// Every lesson, or what is wrong with its file.
-pub fn library() -> &'static [Result<Lesson, Problem>] {
-    static ALL: OnceLock<Vec<Result<Lesson, Problem>>> = OnceLock::new();
-    ALL.get_or_init(|| FILES.iter().map(|(name, text)| Ok(Lesson::parse(name, text)?)).collect())
+pub fn library() -> &'static [Result<Arc<Lesson>, Problem>] {
+    static ALL: OnceLock<Vec<Result<Arc<Lesson>, Problem>>> = OnceLock::new();
+    ALL.get_or_init(|| {
+        FILES.iter().map(|(name, text)| Ok(Arc::new(Lesson::parse(name, text)?))).collect()
+    })
 }
 
-pub fn lessons() -> impl Iterator<Item = &'static Lesson> {
+pub fn lessons() -> impl Iterator<Item = &'static Arc<Lesson>> {
     library().iter().flatten()
 }
 
-/// The lesson that a view names. The error says why its page cannot be shown.
-pub fn find(view: &View) -> Option<Result<&'static Lesson, Problem>> {
-    let id = view.lesson.as_deref().filter(|_| view.page == scenario::Page::Lessons)?;
-    Some(match lessons().find(|lesson| lesson.id == id) {
-        Some(lesson) if view.part < lesson.pages.len() => Ok(lesson),
-        Some(lesson) => {
-            Err(format!("{} ends at page {}.", quoted(&lesson.title), lesson.pages.len()).into())
-        }
-        None => {
-            let guess = model::suggest(id, &mut lessons().map(|lesson| lesson.id.as_str()));
-            let advice = guess.map(|id| format!(" Did you mean {id}?")).unwrap_or_default();
-            Err(format!("There is no lesson called {}.{advice}", quoted(id)).into())
-        }
+/// The built-in lesson of this name.
+pub fn named(id: &str) -> Result<Arc<Lesson>, Problem> {
+    lessons().find(|lesson| lesson.id == id).cloned().ok_or_else(|| {
+        let guess = model::suggest(id, &mut lessons().map(|lesson| lesson.id.as_str()));
+        let advice = guess.map(|id| format!(" Did you mean {id}?")).unwrap_or_default();
+        format!("There is no lesson called {}.{advice}", quoted(id)).into()
     })
+}
+
+/// The lesson that a view names or holds. The error says why its page cannot be shown.
+pub fn find(view: &View) -> Option<Result<Arc<Lesson>, Problem>> {
+    let lesson = match view.lesson.as_ref().filter(|_| view.page == scenario::Page::Lessons)? {
+        LessonSource::BuiltIn(id) => named(id),
+        LessonSource::Written(text) => written(text).map_err(Problem::from),
+    };
+    Some(lesson.and_then(|lesson| {
+        let pages = lesson.pages.len();
+        if view.part >= pages {
+            return Err(format!("{} ends at page {pages}.", quoted(&lesson.title)).into());
+        }
+        Ok(lesson)
+    }))
 }
 
 /// Reads a link and settles it. A link to a lesson's page starts from that page's scenario.

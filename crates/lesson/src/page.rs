@@ -1,14 +1,16 @@
 //! A lesson and its pages, and the state that each page opens in.
 
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use scenario::{
-    Change, Control, Figures, Kernel, Problem, Readout, Scenario, Stage, State, choice,
+    Change, Control, Figures, Kernel, LessonSource, Problem, Readout, Scenario, Stage, State,
+    choice,
 };
 
-use crate::Goal;
+use crate::{Fingerprint, Goal};
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub struct Lesson {
     /// Its name in links: the file's, less the number in front and the extension.
     pub id: String,
@@ -20,6 +22,18 @@ pub struct Lesson {
     /// What it takes in a lecture. The lessons that say so make up the course's deck.
     pub minutes: Option<u32>,
     pub pages: Vec<Page>,
+    /// The text that it was read from.
+    pub text: Arc<str>,
+    /// Unless it is built in, the link that holds its text.
+    pub(crate) written_link: Option<String>,
+    pub(crate) keys: OnceLock<Vec<Fingerprint>>,
+}
+
+impl PartialEq for Lesson {
+    /// All else follows from these.
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id && self.text == other.text
+    }
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -186,7 +200,23 @@ impl Lesson {
 
     /// The link to one of its pages, which count from 0.
     pub fn link(&self, page: usize) -> String {
-        format!("view=lessons&lesson={}&page={}", self.id, page + 1)
+        match &self.written_link {
+            Some(link) => format!("page={}&{link}", page + 1),
+            None => format!("view=lessons&lesson={}&page={}", self.id, page + 1),
+        }
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.written_link.is_none()
+    }
+
+    /// How a view names it.
+    pub fn source(&self) -> LessonSource {
+        if self.is_built_in() {
+            LessonSource::BuiltIn(self.id.clone())
+        } else {
+            LessonSource::Written(self.text.clone())
+        }
     }
 }
 

@@ -122,6 +122,7 @@ impl Lesson {
         let lesson = Self {
             id: id_of(file),
             file: file.to_owned(),
+            text: text.into(),
             group: DEFAULT_GROUP.to_owned(),
             ..Self::default()
         };

@@ -90,8 +90,8 @@ fn a_file_reads_the_same_from_any_editor() {
         };
         let untidy: String = text.trim_start_matches('\u{feff}').lines().map(untidy).collect();
         assert_eq!(
-            Lesson::parse(name, &format!("\u{feff}{untidy}")),
-            Lesson::parse(name, text),
+            Lesson::parse(name, &format!("\u{feff}{untidy}")).unwrap().pages,
+            Lesson::parse(name, text).unwrap().pages,
             "{name}"
         );
     }

@@ -13,7 +13,7 @@ fn pages() -> impl Iterator<Item = (String, &'static Lesson, usize, &'static Pag
         };
         lesson.pages.iter().enumerate().map(place)
     };
-    lessons().flat_map(of)
+    lessons().flat_map(move |lesson| of(lesson))
 }
 
 fn plain(prose: &Prose) -> String {

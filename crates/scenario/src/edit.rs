@@ -4,8 +4,9 @@ use cuda::limits::MAX_NAMES;
 use model::{CacheMode, Gpu, Lanes, Op, Profiler, Space, WARP};
 
 use crate::{
-    Access, Axis, Control, Element, Figures, Half, Kernel, Lines, Metric, Page, Panel, Pattern,
-    Problem, Readout, Scenario, Selection, Stage, Theme, Time, Values, View, Workload, choice,
+    Access, Axis, Control, Element, Figures, Half, Kernel, LessonSource, Lines, Metric, Mode, Page,
+    Panel, Pattern, Problem, Readout, Scenario, Selection, Stage, Theme, Time, Values, View,
+    Workload, choice,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -105,7 +106,9 @@ pub enum ViewChange {
     /// New output opens on its first launch.
     Output(String),
     Launch(usize),
-    Lesson(Option<String>),
+    Lesson(Option<LessonSource>),
+    Mode(Mode),
+    Answers(String),
     Part(usize),
     Guess(Option<usize>),
     Theme(Theme),
@@ -283,6 +286,8 @@ impl View {
             }
             ViewChange::Launch(launch) => self.launch = launch,
             ViewChange::Lesson(lesson) => self.lesson = lesson,
+            ViewChange::Mode(mode) => self.mode = mode,
+            ViewChange::Answers(answers) => self.answers = answers,
             ViewChange::Part(part) => self.part = part,
             ViewChange::Guess(guess) => self.guess = guess,
             ViewChange::Theme(theme) => self.theme = theme,

@@ -28,11 +28,13 @@ pub use choice::Choice;
 pub use edit::{Change, Edit, Side, ViewChange};
 pub use element::{Element, WORD_TYPES};
 pub use gallery::{Example, GALLERY};
-pub use link::{MAX_LINK, MAX_SETTINGS, names_a_gpu};
+pub use link::{MAX_LINK, MAX_SETTINGS, link_text, names_a_gpu};
 pub use presets::{PAIRS, PRESETS, Pair, Preset};
 pub use problem::Problem;
 pub use scenario::{Kernel, Scenario, Time, Workload};
 pub use state::State;
 pub use text::{dimensions, integer};
 pub use values::Values;
-pub use view::{Control, Figures, Half, Page, Panel, Readout, Selection, Stage, Theme, View};
+pub use view::{
+    Control, Figures, Half, LessonSource, Mode, Page, Panel, Readout, Selection, Stage, Theme, View,
+};

@@ -9,7 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use words::number;
 
 use crate::settings::{self, GPU, HEADER, NAMED, PATTERN_KEYS, VERSUS};
-use crate::{Choice, Edit, Problem, Scenario, State};
+use crate::{Choice, Edit, Problem, Scenario, State, View};
 
 /// Characters in a link, and bytes of any one packed text once unpacked.
 pub const MAX_LINK: usize = 1 << 20;
@@ -21,10 +21,12 @@ pub const MAX_SETTINGS: usize = 2048;
 const SOURCE: &str = "source";
 const OUTPUT: &str = "output";
 /// A link carries long texts packed, each under another key.
-const PACKED: [PackedKey; 3] = [
+const PACKED: [PackedKey; 5] = [
     PackedKey { plain: SOURCE, packed: "code" },
     PackedKey { plain: HEADER.key, packed: "file" },
     PackedKey { plain: OUTPUT, packed: "pasted" },
+    PackedKey { plain: "text", packed: "written" },
+    PackedKey { plain: "answers", packed: "handed" },
 ];
 const COMPRESSION_LEVEL: u8 = 6;
 
@@ -104,6 +106,11 @@ impl Edit {
         }
         (edits, problems)
     }
+}
+
+/// The link to a view, with whatever scenario that view opens on.
+pub fn link_text(view: &View) -> String {
+    write_pairs(&view.pairs())
 }
 
 /// Whether a link names its GPU, as all that hold a whole scenario do.
@@ -236,7 +243,7 @@ fn unpack(text: &str, room: &mut usize) -> Result<String, Problem> {
     *room -= bytes.as_ref().map_or(limit, Vec::len);
     bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(|| {
         format!(
-            "The kernel or the output in this link is damaged or over {} MB; \
+            "The kernel, lesson or other text in this link is damaged or over {} MB; \
              the link may have been cut short when it was copied.",
             MAX_LINK >> 20
         )

@@ -2,7 +2,7 @@
 
 use crate::edit::idle_lanes;
 use crate::{
-    Access, Change, Edit, GALLERY, Page, Pattern, Problem, Scenario, Side, View, ViewChange,
+    Access, Change, Edit, GALLERY, Mode, Page, Pattern, Problem, Scenario, Side, View, ViewChange,
     Workload,
 };
 
@@ -107,6 +107,9 @@ impl State {
             (Page::Kernel, Workload::Access(_)) => self.scenario = GALLERY[0].on(&self.scenario),
             (Page::Start, _) if !self.fits_front_door() => self.view.page = Page::Explore,
             _ => {}
+        }
+        if self.view.page != Page::Lessons {
+            self.view.mode = Mode::Read;
         }
         let mut problems = self.scenario.mend();
         match &mut self.versus {

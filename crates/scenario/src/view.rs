@@ -1,5 +1,7 @@
 //! How the user is looking at a scenario.
 
+use std::sync::Arc;
+
 use model::Lanes;
 
 use crate::{Chart, Side, choice};
@@ -34,7 +36,10 @@ pub struct View {
     pub output: String,
     /// Which launch of that output, from 0.
     pub launch: usize,
-    pub lesson: Option<String>,
+    pub lesson: Option<LessonSource>,
+    pub mode: Mode,
+    /// A student's saved answers, which the link carries to whoever marks them.
+    pub answers: String,
     /// The lesson's page, from 0.
     pub part: usize,
     /// The reader's choice at that page's question, from 0.
@@ -55,6 +60,14 @@ impl View {
     /// Whether this is an embed or Present.
     pub fn is_slide(&self) -> bool {
         self.embed || self.present
+    }
+
+    /// The text of the lesson, if the link holds it.
+    pub fn lesson_text(&self) -> Option<&Arc<str>> {
+        match self.lesson.as_ref()? {
+            LessonSource::Written(text) => Some(text),
+            LessonSource::BuiltIn(_) => None,
+        }
     }
 
     /// Whether a slide shows this panel.
@@ -106,6 +119,30 @@ choice!(Page {
     Kernel => ("kernel", "Kernel"),
     Counters => ("counters", "Profiler"),
     Lessons => ("lessons", "Lessons"),
+});
+
+/// Where a lesson comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LessonSource {
+    /// It ships with the page, under this name.
+    BuiltIn(String),
+    /// The link holds its whole text, which anyone may have written.
+    Written(Arc<str>),
+}
+
+/// What is being done with a lesson.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Read,
+    Write,
+    Mark,
+}
+
+choice!(Mode {
+    Read => ("read", "Read"),
+    Write => ("write", "Write"),
+    Mark => ("mark", "Mark"),
 });
 
 /// What the main picture shows.

@@ -62,7 +62,7 @@ fn an_impossible_choice_is_named_and_the_rest_kept() {
         "stride=5&code=AAA",
         "gpu=9.0&type=float&stride=5&offset=0",
         &[
-            "The kernel or the output in this link is damaged or over 1 MB; the link may have been cut short when it was copied.",
+            "The kernel, lesson or other text in this link is damaged or over 1 MB; the link may have been cut short when it was copied.",
         ],
     );
 }
@@ -203,7 +203,7 @@ fn a_slide_can_have_no_panels() {
 
 #[test]
 fn every_key_is_in_the_manual() {
-    let manual = ["scenarios", "classroom", "lessons"]
+    let manual = ["scenarios", "classroom", "lessons", "homework"]
         .map(|page| format!("{}/../../docs/{page}.md", env!("CARGO_MANIFEST_DIR")))
         .map(|path| std::fs::read_to_string(path).unwrap())
         .concat();

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
+use lesson::Record;
 use scenario::{Example, Page, Pattern, Preset, Scenario, State, View, Workload};
 
 use crate::source_edit::is_replacement;
 
 /// Recent kernels that are kept, and as many recent indices. The oldest makes way.
 pub const MAX_DRAFTS: usize = 30;
-
-/// A lesson's name, and a page from 0.
-pub(crate) type LessonPage = (String, usize);
 
 /// The store is copied at every change, so the scenarios are shared.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,23 +27,22 @@ pub struct Drafts {
     pub(crate) reading: Option<Rc<State>>,
     /// The profiler output that was last pasted.
     pub(crate) output: Rc<str>,
-    /// What has been typed on lessons' pages.
-    pub(crate) attempts: BTreeMap<LessonPage, Rc<Scenario>>,
+    /// The reader's guesses, attempts and progress, by each lesson's id.
+    pub(crate) records: BTreeMap<String, Record>,
+    /// The name that saved answers carry.
+    pub student: String,
+    /// The text of lessons that the user wrote, the latest first.
+    pub written: Vec<Arc<str>>,
+    /// The text of lessons that came by a file or a link, the latest first. They are kept apart so
+    /// that none can push out what the user wrote.
+    pub received: Vec<Arc<str>>,
 }
 
 impl Drafts {
-    /// What the reader last made of the lesson's page on show.
-    pub fn attempt(&self, view: &View) -> Option<&Scenario> {
-        self.attempts.get(&lesson_page(view)?).map(Rc::as_ref)
-    }
-
     /// Takes note of a change that the user made by hand.
     pub(crate) fn edited(&mut self, old: &State, new: &State) {
-        if let Some(page) = lesson_page(&new.view) {
-            if typed_text(&old.scenario) != typed_text(&new.scenario) {
-                self.attempts.insert(page, new.scenario.clone().into());
-            }
-            return;
+        if is_in_lesson(&new.view) {
+            return self.answered(old, new);
         }
         if old.scenario != new.scenario {
             self.keep(Some(&old.scenario), &new.scenario);
@@ -60,7 +58,8 @@ impl Drafts {
             Page::Explore => self.explored = Some(state.scenario.clone().into()),
             Page::Compare => self.versus = state.versus.clone().map(Rc::new),
             Page::Lessons => {
-                self.reading = state.view.lesson.as_ref().map(|_| state.clone().into())
+                self.reading = state.view.lesson.as_ref().map(|_| state.clone().into());
+                self.saw_page(&state.view);
             }
             Page::Counters if !state.view.output.is_empty() => {
                 self.output = state.view.output.as_str().into();
@@ -93,6 +92,17 @@ impl Drafts {
         drafts.truncate(MAX_DRAFTS);
     }
 
+    /// Puts a scenario last among its kind, where it pushes nothing out.
+    pub(crate) fn keep_last(&mut self, scenario: Rc<Scenario>) {
+        let drafts = match scenario.workload {
+            Workload::Kernel(_) => &mut self.kernels,
+            Workload::Access(_) => &mut self.accesses,
+        };
+        if is_users_own(&scenario) && !drafts.contains(&scenario) {
+            drafts.push(scenario);
+        }
+    }
+
     /// The draft that has exactly this source.
     pub(crate) fn with_source(&self, source: &str) -> Option<&Scenario> {
         let mut drafts = self.kernels.iter().map(Rc::as_ref);
@@ -100,9 +110,13 @@ impl Drafts {
     }
 }
 
-pub(crate) fn lesson_page(view: &View) -> Option<LessonPage> {
-    let lesson = view.lesson.clone().filter(|_| view.page == Page::Lessons)?;
-    Some((lesson, view.part))
+pub(crate) fn is_in_lesson(view: &View) -> bool {
+    view.page == Page::Lessons && view.lesson.is_some()
+}
+
+/// Whether the user has typed something between the one and the other.
+pub(crate) fn text_differs(old: &Scenario, new: &Scenario) -> bool {
+    typed_text(old) != typed_text(new)
 }
 
 /// What tells one draft from another.

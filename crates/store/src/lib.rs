@@ -3,7 +3,9 @@
 //! Nothing here knows the browser, so every route through the page can be tested without one.
 
 mod drafts;
+mod lessons;
 mod pasted;
+mod progress;
 mod reducer;
 mod routes;
 mod source_edit;

@@ -3,13 +3,13 @@
 use engine::profile::{adopt, is_of_scenario};
 use scenario::{Change, Edit, Kernel, Page, Scenario, State, View, ViewChange};
 
-use crate::drafts::lesson_page;
+use crate::drafts::is_in_lesson;
 use crate::{Store, Verb};
 
 impl Store {
     /// The verb that was meant, if this one puts a text in the wrong place.
     pub(crate) fn reroute(&self, verb: Verb) -> Verb {
-        if self.state.view.is_slide() || lesson_page(&self.state.view).is_some() {
+        if self.state.view.is_slide() || is_in_lesson(&self.state.view) {
             return verb;
         }
         let meant = match &verb {

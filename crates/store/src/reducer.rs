@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
+use std::sync::Arc;
 
-use scenario::{Change, Edit, Problem, Scenario, Side, State, Values, ViewChange};
+use scenario::{Change, Edit, Problem, Scenario, Side, State, Values, ViewChange, names_a_gpu};
 
-use crate::drafts::lesson_page;
+use crate::drafts::is_in_lesson;
 use crate::{Arrival, Dialog, Drafts, Pointed, Verb, source_edit};
 
 /// Values of an index's names that are remembered after the name has gone.
@@ -54,6 +55,7 @@ pub enum Record {
 enum Gesture {
     Scenario(Side, Discriminant<Change>),
     View(Discriminant<ViewChange>),
+    Writing,
 }
 
 impl Gesture {
@@ -67,13 +69,16 @@ impl Gesture {
 
 impl Store {
     pub fn open(link: &str, arrival: Arrival, mut drafts: Drafts) -> Self {
-        let (state, notices) = lesson::open(link);
+        let (mut state, notices) = lesson::open(link);
+        if !names_a_gpu(link) {
+            drafts.resume(&mut state);
+        }
         // What the page has shown before is among the drafts already, perhaps in a later form,
         // unless the browser keeps none.
         let is_new = arrival == Arrival::Followed || drafts == Drafts::default();
         if is_new && !state.view.embed {
             drafts.visited(&state);
-            if lesson_page(&state.view).is_none() {
+            if !is_in_lesson(&state.view) {
                 drafts.keep(None, &state.scenario);
             }
         }
@@ -115,8 +120,14 @@ impl Store {
             Verb::Show(state) => self.navigate(|store| store.show(*state)),
             Verb::Go(page) => self.navigate(|store| store.go(page)),
             Verb::OpenLesson(lesson, page) => {
-                self.navigate(|store| store.open_lesson(lesson, page))
+                self.navigate(|store| store.open_lesson(&lesson, page));
             }
+            Verb::OpenDesk(mode, lesson) => self.navigate(|store| store.open_desk(mode, lesson)),
+            Verb::Write { text, page } => self.write(text, page),
+            Verb::Won => self.drafts.won(&self.state),
+            Verb::Forget(lesson) => self.navigate(|store| store.forget(&lesson)),
+            Verb::Sign(name) => self.drafts.student = name,
+            Verb::Adopt(lesson, record) => self.navigate(|store| store.adopt(&lesson, record)),
             Verb::OpenKernel(scenario) => self.navigate(|store| store.open_kernel(&scenario)),
             Verb::OpenOutput(output) => self.navigate(|store| store.open_output(output)),
             Verb::Relayout(scenario, selection) => self.navigate(|store| {
@@ -173,13 +184,26 @@ impl Store {
         }
     }
 
+    /// Typing a lesson is one gesture, and so one entry in the history.
+    fn write(&mut self, text: Arc<str>, page: usize) {
+        let continues = self.gesture == Some(Gesture::Writing);
+        let before = self.state.clone();
+        self.navigate(|store| store.rewrite_lesson(text, page));
+        if self.state != before {
+            self.gesture = Some(Gesture::Writing);
+            if continues {
+                self.record = Record::Replace;
+            }
+        }
+    }
+
     /// Makes a change to what is on show. The outcome is the user's own work.
     fn edit(&mut self, change: impl FnOnce(&mut Self)) {
         let old = self.state.clone();
         self.notices.clear();
         change(self);
         // A lesson's page and a slide have settled their kernel's launch for themselves.
-        if lesson_page(&old.view).is_none() && !old.view.embed {
+        if !is_in_lesson(&old.view) && !old.view.embed {
             source_edit::follow(&old.scenario, self);
         }
         self.recall_values(&old);

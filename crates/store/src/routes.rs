@@ -1,6 +1,5 @@
-//! Moving between views, lessons, kernels and comparisons without losing anything.
+//! Moving between views, kernels and comparisons without losing anything.
 
-use lesson::Lesson;
 use scenario::{GALLERY, Kernel, PAIRS, Page, Scenario, Side, State, View, Workload};
 
 use crate::{Comparing, Store};
@@ -70,15 +69,6 @@ impl Store {
 
     fn shows_a_pair(&self) -> bool {
         PAIRS.iter().any(|pair| pair.is_shown_by(&self.state))
-    }
-
-    pub(crate) fn open_lesson(&mut self, lesson: &Lesson, page: usize) {
-        let (mut state, problems) = lesson::open(&lesson.link(page));
-        if let Some(attempt) = self.drafts.attempt(&state.view) {
-            state.scenario = attempt.clone();
-        }
-        self.notices = problems;
-        self.show(state);
     }
 
     pub(crate) fn open_kernel(&mut self, scenario: &Scenario) {

@@ -2,8 +2,11 @@
 //!
 //! Each scenario is written with the keys of a link, so what one release stored opens in the next.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
+use lesson::{Entry, Fingerprint};
 use scenario::{Scenario, State, settings};
 use serde::{Deserialize, Serialize};
 
@@ -24,31 +27,54 @@ struct Stored {
     versus: Option<Pairs>,
     /// A link.
     reading: Option<String>,
-    attempts: Vec<Attempt>,
+    records: Vec<StoredEntry>,
+    student: String,
+    written: Vec<String>,
+    received: Vec<String>,
     output: String,
+    /// What an earlier release kept of lessons, by page numbers that no longer hold.
+    #[serde(skip_serializing)]
+    attempts: Vec<OldAttempt>,
 }
 
 #[derive(Deserialize, Serialize)]
-struct Attempt {
+struct StoredEntry {
     lesson: String,
-    page: usize,
+    page: Fingerprint,
+    guess: Option<usize>,
+    attempt: Option<Pairs>,
+    done: bool,
+}
+
+#[derive(Deserialize)]
+struct OldAttempt {
     scenario: Pairs,
 }
 
 impl Drafts {
     pub fn to_text(&self) -> String {
-        let attempts = self.attempts.iter().map(|((lesson, page), scenario)| Attempt {
-            lesson: lesson.clone(),
-            page: *page,
-            scenario: scenario.pairs(),
-        });
+        let mut records = Vec::new();
+        for (lesson, record) in &self.records {
+            records.extend(record.entries.iter().map(|(&page, entry)| StoredEntry {
+                lesson: lesson.clone(),
+                page,
+                guess: entry.guess,
+                attempt: entry.attempt.as_deref().map(Scenario::pairs),
+                done: entry.done,
+            }));
+        }
+        let texts = |lessons: &[Arc<str>]| lessons.iter().map(ToString::to_string).collect();
         let stored = Stored {
             kernels: self.kernels.iter().map(|draft| draft.pairs()).collect(),
             accesses: self.accesses.iter().map(|draft| draft.pairs()).collect(),
             explored: self.explored.as_deref().map(Scenario::pairs),
             versus: self.versus.as_deref().map(Scenario::pairs),
             reading: self.reading.as_deref().map(State::link),
-            attempts: attempts.collect(),
+            records,
+            student: self.student.clone(),
+            written: texts(&self.written),
+            received: texts(&self.received),
+            attempts: Vec::new(),
             output: Some(&*self.output)
                 .filter(|it| it.len() <= MAX_OUTPUT)
                 .unwrap_or_default()
@@ -60,18 +86,26 @@ impl Drafts {
     /// Reads what [`Drafts::to_text`] wrote. Anything else holds no drafts.
     pub fn from_text(text: &str) -> Self {
         let stored: Stored = serde_json::from_str(text).unwrap_or_default();
-        let attempts = stored.attempts.into_iter();
-        Self {
+        let mut drafts = Self {
             kernels: stored.kernels.into_iter().map(scenario).collect(),
             accesses: stored.accesses.into_iter().map(scenario).collect(),
             explored: stored.explored.map(scenario),
             versus: stored.versus.map(scenario),
             reading: stored.reading.map(|link| State::from_link(&link).0.into()),
             output: stored.output.into(),
-            attempts: attempts
-                .map(|attempt| ((attempt.lesson, attempt.page), scenario(attempt.scenario)))
-                .collect(),
+            records: BTreeMap::new(),
+            student: stored.student,
+            written: stored.written.into_iter().map(Arc::from).collect(),
+            received: stored.received.into_iter().map(Arc::from).collect(),
+        };
+        for StoredEntry { lesson, page, guess, attempt, done } in stored.records {
+            let entry = Entry { guess, attempt: attempt.map(scenario), done };
+            drafts.records.entry(lesson).or_default().entries.insert(page, entry);
         }
+        for attempt in stored.attempts {
+            drafts.keep_last(scenario(attempt.scenario));
+        }
+        drafts
     }
 }
 

@@ -1,8 +1,13 @@
 //! What can be done to the store.
 
+use std::sync::Arc;
+
 use lesson::Lesson;
 use model::{Generation, Gpu, Lanes};
-use scenario::{Change, Edit, Page, Pair, Problem, Scenario, Selection, Side, State, ViewChange};
+use scenario::{
+    Change, Edit, LessonSource, Mode, Page, Pair, Problem, Scenario, Selection, Side, State,
+    ViewChange,
+};
 
 use crate::Drafts;
 
@@ -17,7 +22,22 @@ pub enum Verb {
     /// Go to a view, and to the user's own work in it.
     Go(Page),
     /// Go to a lesson's page, which counts from 0.
-    OpenLesson(&'static Lesson, usize),
+    OpenLesson(Arc<Lesson>, usize),
+    /// Go to reading, writing or marking a lesson, which may be one that cannot be read yet.
+    OpenDesk(Mode, Option<LessonSource>),
+    /// The text in the lesson editor, and the page that the caret is on.
+    Write {
+        text: Arc<str>,
+        page: usize,
+    },
+    /// The attempt on show has won its challenge.
+    Won,
+    /// Start a lesson again, with no guesses and no progress.
+    Forget(Arc<Lesson>),
+    /// Give the name that saved answers carry.
+    Sign(String),
+    /// Go on from answers that were saved elsewhere.
+    Adopt(Arc<Lesson>, lesson::Record),
     /// Put a kernel in the editor: an example, a draft or a blank one.
     OpenKernel(Box<Scenario>),
     /// Go to the Profiler view with some output.

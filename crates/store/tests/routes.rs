@@ -84,7 +84,7 @@ fn arg(name: &str, value: &str) -> Change {
 }
 
 fn lesson(id: &str, page: usize) -> Verb {
-    Verb::OpenLesson(lesson::lessons().find(|lesson| lesson.id == id).unwrap(), page)
+    Verb::OpenLesson(lesson::named(id).unwrap(), page)
 }
 
 fn example(number: usize) -> Verb {
@@ -279,7 +279,7 @@ fn random_action(tab: &mut Tab, rng: &mut fastrand::Rng) {
         5 => tab.send(example(rng.usize(..GALLERY.len()))),
         6 => {
             let lesson = *rng.choice(&lessons).unwrap();
-            tab.send(Verb::OpenLesson(lesson, rng.usize(..lesson.pages.len())))
+            tab.send(Verb::OpenLesson(lesson.clone(), rng.usize(..lesson.pages.len())))
         }
         7 => {
             let ways = [Comparing::Generations, Comparing::Accesses, Comparing::Pair(&PAIRS[2])];

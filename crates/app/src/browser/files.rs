@@ -18,5 +18,5 @@ extern "C" {
 
     /// Downloads the whole product as one file that opens at a link.
     #[wasm_bindgen(js_name = savePage)]
-    pub fn save_page(link: &str, failed: &JsValue);
+    pub fn save_page(name: &str, link: &str, failed: &JsValue);
 }

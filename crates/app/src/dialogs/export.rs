@@ -11,6 +11,7 @@ use wasm_bindgen::closure::Closure;
 use words::counted;
 use yew::prelude::*;
 
+use super::snippets::SINGLE_FILE;
 use super::{one_of, row};
 use crate::app::{App, Props, Shared};
 use crate::browser::files;
@@ -34,7 +35,9 @@ pub fn Export(Props { app }: &Props) -> Html {
     let problem = app.problem.clone().filter(|_| state.as_deref() == Some(app.state()));
     let save_page = {
         let onfail = onfail.clone();
-        app.with(move |app, _| files::save_page(&app.state().link(), &reporter(&onfail)))
+        app.with(move |app, _| {
+            files::save_page(SINGLE_FILE, &app.state().link(), &reporter(&onfail))
+        })
     };
     let rest = html! {
         <>

@@ -3,7 +3,7 @@
 use figure::escape;
 
 /// The whole product in one file, as Export saves it.
-const SINGLE_FILE: &str = "warpscope.html";
+pub const SINGLE_FILE: &str = "warpscope.html";
 const DECK_SCRIPT: &str = include_str!("../../../../www/scripts/deck.js");
 
 /// Where the text is to be pasted.

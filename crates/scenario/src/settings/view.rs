@@ -2,7 +2,7 @@
 
 use super::{Setting, ViewSetting, unusual};
 use crate::text::{flag, given, integer, read_set, write_set};
-use crate::{Axis, Choice, Metric, Problem, ViewChange};
+use crate::{Axis, Choice, LessonSource, Metric, Problem, ViewChange};
 
 pub const MAX_EXAMPLE_STRIDE: i64 = 32;
 const MAX_ORDINAL: i64 = 1 << 20;
@@ -159,8 +159,35 @@ pub const VIEW: &[ViewSetting] = &[
         key: "lesson",
         value: "NAME",
         help: "The lesson that is open",
-        read: |_, text| Ok(ViewChange::Lesson(given(text).map(str::to_ascii_lowercase))),
-        write: |view| view.lesson.clone(),
+        read: |_, text| {
+            let name = given(text).map(str::to_ascii_lowercase);
+            Ok(ViewChange::Lesson(name.map(LessonSource::BuiltIn)))
+        },
+        write: |view| match view.lesson.as_ref()? {
+            LessonSource::BuiltIn(name) => Some(name.clone()),
+            LessonSource::Written(_) => None,
+        },
+    },
+    Setting {
+        key: "text",
+        value: "TEXT",
+        help: "The whole text of a lesson of one's own",
+        read: |_, text| Ok(ViewChange::Lesson(Some(LessonSource::Written(text.into())))),
+        write: |view| Some(view.lesson_text()?.to_string()),
+    },
+    Setting {
+        key: "mode",
+        value: "MODE",
+        help: "What is done with the lesson: read, write or mark",
+        read: |key, text| Choice::read(key, text).map(ViewChange::Mode),
+        write: |view| unusual(view.mode),
+    },
+    Setting {
+        key: "answers",
+        value: "TEXT",
+        help: "A student's saved answers, to be marked",
+        read: |_, text| Ok(ViewChange::Answers(text.into())),
+        write: |view| Some(view.answers.clone()).filter(|answers| !answers.is_empty()),
     },
     Setting {
         key: "page",

@@ -107,7 +107,7 @@ fn remark(app: &App, text: &RemarkText, has_title: bool) -> Html {
                     <button
                         type="button"
                         class="link"
-                        onclick={app.sends(Verb::OpenLesson(lesson, 0))}
+                        onclick={app.sends(Verb::OpenLesson(lesson.clone(), 0))}
                     >
                         { "See it in a lesson" }
                     </button>

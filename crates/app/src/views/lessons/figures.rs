@@ -1,7 +1,9 @@
 //! The live half of a lesson's page: the controls that it offers, and its figures.
 
+use std::sync::Arc;
+
 use engine::Hiding;
-use lesson::{Figure as Kind, Page, Variant};
+use lesson::{Figure as Kind, Lesson, Page, Variant};
 use store::Verb;
 use yew::prelude::*;
 
@@ -16,11 +18,12 @@ use crate::views::kernel::{SourceEditor, use_findings};
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub app: App,
-    pub page: &'static Page,
+    pub lesson: Arc<Lesson>,
 }
 
 #[component]
-pub fn Figures(Props { app, page }: &Props) -> Html {
+pub fn Figures(Props { app, lesson }: &Props) -> Html {
+    let page = &lesson.pages[app.view().part];
     let hidden = app.view().hide;
     let findings = use_findings(app);
     // A comparison would give the answer away, so until then the one access stands in for it.

@@ -5,6 +5,8 @@ mod page;
 mod prose;
 mod task;
 
+use std::sync::Arc;
+
 use lesson::Lesson;
 use store::Verb;
 use words::counted;
@@ -61,12 +63,12 @@ fn index(app: &App) -> Html {
 
 fn page_link(
     app: &App,
-    lesson: &'static Lesson,
+    lesson: &Arc<Lesson>,
     page: usize,
     class: &'static str,
     label: &str,
 ) -> Html {
-    let onfollow = app.sends(Verb::OpenLesson(lesson, page));
+    let onfollow = app.sends(Verb::OpenLesson(lesson.clone(), page));
     html! { <Link to={lesson.link(page)} {onfollow} {class}>{ label }</Link> }
 }
 

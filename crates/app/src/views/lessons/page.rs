@@ -1,5 +1,7 @@
 //! One page of a lesson: its text beside its figures, and the way to the next.
 
+use std::sync::Arc;
+
 use gloo::events::EventListener;
 use gloo::utils::{document, document_element};
 use lesson::{Figure, Lesson, Page, Sheet};
@@ -16,17 +18,10 @@ use crate::app::App;
 use crate::components::widgets::{Scroll, truth};
 use crate::components::{Alert, Link};
 
-#[derive(Properties)]
+#[derive(Properties, PartialEq)]
 pub struct Props {
     pub app: App,
-    pub lesson: &'static Lesson,
-}
-
-impl PartialEq for Props {
-    /// The lesson follows from the app's state.
-    fn eq(&self, other: &Self) -> bool {
-        self.app == other.app
-    }
+    pub lesson: Arc<Lesson>,
 }
 
 #[component]
@@ -35,9 +30,6 @@ pub fn LessonPage(Props { app, lesson }: &Props) -> Html {
     let page = &lesson.pages[number];
     let here = lesson.link(number);
     let sheet = use_memo(here.clone(), |_| Sheet::of(page));
-    let standing = use_memo((here.clone(), app.scenario().clone()), |(_, attempt)| {
-        page.goal.map(|goal| (goal, goal.judge(page, attempt)))
-    });
     let heading = use_node_ref();
     use_effect_with((here.clone(), heading.clone(), app.view().embed), |(_, heading, embed)| {
         // A new page is read from its top, by eye and by ear. An embed leaves the focus to its
@@ -60,8 +52,8 @@ pub fn LessonPage(Props { app, lesson }: &Props) -> Html {
             // A key of its own closes the hint when the page turns.
             <div key={here}>
                 { pen.paragraphs(&sheet.before) }
-                if let Some((goal, standing)) = &*standing {
-                    { task::challenge(app, &pen, page, sheet, *goal, standing) }
+                if page.goal.is_some() {
+                    { task::challenge(app, &pen, lesson, sheet) }
                 } else if !sheet.choices.is_empty() {
                     { task::question(app, &pen, sheet) }
                 }
@@ -88,7 +80,7 @@ pub fn LessonPage(Props { app, lesson }: &Props) -> Html {
                     { text }
                 </Scroll>
             </section>
-            <Figures app={app.clone()} {page} />
+            <Figures app={app.clone()} lesson={lesson.clone()} />
             { turns(app, lesson, page) }
         </div>
     }
@@ -133,7 +125,7 @@ fn ways_back(app: &App, sheet: &Sheet) -> Html {
 }
 
 /// Back, onward, and out to the view where everything can be changed.
-fn turns(app: &App, lesson: &'static Lesson, page: &Page) -> Html {
+fn turns(app: &App, lesson: &Arc<Lesson>, page: &Page) -> Html {
     let number = app.view().part;
     let (target, label) = match app.scenario().workload {
         _ if page.shows(Figure::Comparison) => (scenario::Page::Compare, "Open in Compare"),

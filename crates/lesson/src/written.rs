@@ -1,0 +1,54 @@
+//! Lessons that are not built in. Their text may come from anyone, and so has limits.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use scenario::{LessonSource, View, link_text};
+use words::capacity;
+
+use crate::{Fault, Lesson};
+
+pub const MAX_LESSON_BYTES: usize = 128 << 10;
+pub const MAX_PAGES: usize = 100;
+
+/// What messages call a lesson that has no file.
+const NAME: &str = "The lesson";
+
+type Reading = Result<Arc<Lesson>, Fault>;
+
+thread_local! {
+    /// Every redraw asks for the lesson on show.
+    static LATEST: RefCell<Option<(Arc<str>, Reading)>> = const { RefCell::new(None) };
+}
+
+/// Reads a lesson from a link, a file or the editor.
+pub fn written(text: &Arc<str>) -> Reading {
+    LATEST.with_borrow_mut(|latest| {
+        latest.take_if(|(known, _)| known != text);
+        latest.get_or_insert_with(|| (text.clone(), read(text))).1.clone()
+    })
+}
+
+fn read(text: &Arc<str>) -> Reading {
+    if text.len() > MAX_LESSON_BYTES {
+        let limit = capacity(MAX_LESSON_BYTES as u64);
+        let problem = format!("A lesson has at most {limit} of text. Split this one.").into();
+        let line = text[..text.floor_char_boundary(MAX_LESSON_BYTES)].split('\n').count();
+        return Err(Fault { file: NAME.into(), line, problem });
+    }
+    let lesson = Lesson::parse(NAME, text)?;
+    if let Some(page) = lesson.pages.get(MAX_PAGES) {
+        return Err(lesson.fault(page.line, format!("A lesson has at most {MAX_PAGES} pages.")));
+    }
+    let view = View {
+        page: scenario::Page::Lessons,
+        lesson: Some(LessonSource::Written(text.clone())),
+        ..View::default()
+    };
+    Ok(Arc::new(Lesson {
+        // No built-in lesson's id has a space. A corrected copy keeps its title, and so its record.
+        id: format!("written {}", lesson.title),
+        written_link: Some(link_text(&view)),
+        ..lesson
+    }))
+}
