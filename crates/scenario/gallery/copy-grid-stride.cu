@@ -8,5 +8,5 @@ __global__ void copy(const float *in,
 }
 
 void run(float *in, float *out) {
-  copy<<<64, 256>>>(in, out, 1 << 18);
+  copy<<<4096, 256>>>(in, out, 1 << 24);
 }

@@ -6,5 +6,5 @@ __global__ void gather(const float *in,
 }
 
 void run(float *in, int *index, float *out) {
-  gather<<<256, 256>>>(in, index, out);
+  gather<<<32768, 512>>>(in, index, out);
 }

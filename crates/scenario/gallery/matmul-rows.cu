@@ -10,7 +10,7 @@ __global__ void matmul(const float *a,
 }
 
 void run(float *a, float *b, float *c) {
-  int n = 64;
+  int n = 512;
   dim3 grid(n / 32, n / 8), block(32, 8);
   matmul<<<grid, block>>>(a, b, c, n);
 }

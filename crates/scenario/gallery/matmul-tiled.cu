@@ -19,7 +19,7 @@ __global__ void matmul(const float *a,
 }
 
 void run(float *a, float *b, float *c) {
-  int n = 64;
+  int n = 512;
   dim3 grid(n / 16, n / 16), block(16, 16);
   matmul<<<grid, block>>>(a, b, c, n);
 }

@@ -7,5 +7,5 @@ __global__ void move(Swarm p, float dt) {
 }
 
 void run(Swarm p) {
-  move<<<256, 256>>>(p, 0.01f);
+  move<<<16384, 256>>>(p, 0.01f);
 }

@@ -1,4 +1,4 @@
-// Busy lanes move further apart each turn.
+// Busy threads move further apart each time.
 __global__ void reduce(const int *in, int *out) {
   __shared__ int part[256];
   int t = threadIdx.x;
@@ -13,5 +13,5 @@ __global__ void reduce(const int *in, int *out) {
 }
 
 void run(int *in, int *out) {
-  reduce<<<256, 256>>>(in, out);
+  reduce<<<32768, 256>>>(in, out);
 }

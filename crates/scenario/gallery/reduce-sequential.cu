@@ -12,5 +12,5 @@ __global__ void reduce(const int *in, int *out) {
 }
 
 void run(int *in, int *out) {
-  reduce<<<256, 256>>>(in, out);
+  reduce<<<32768, 256>>>(in, out);
 }

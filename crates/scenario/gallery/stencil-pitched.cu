@@ -1,4 +1,4 @@
-// Each row is padded to 256 floats.
+// Each row is padded to 4096 floats.
 __global__ void smooth(const float *u, float *v,
                        int n, int pitch) {
   int x = blockIdx.x * 32 + threadIdx.x;
@@ -12,6 +12,6 @@ __global__ void smooth(const float *u, float *v,
 }
 
 void run(float *u, float *v) {
-  dim3 grid(8, 32), block(32, 8);
-  smooth<<<grid, block>>>(u, v, 250, 256);
+  dim3 grid(128, 512), block(32, 8);
+  smooth<<<grid, block>>>(u, v, 4090, 4096);
 }

@@ -1,4 +1,4 @@
-// Rows of 250 floats start off the boundaries.
+// Rows of 4090 floats start off a boundary.
 __global__ void smooth(const float *u, float *v,
                        int n, int pitch) {
   int x = blockIdx.x * 32 + threadIdx.x;
@@ -12,6 +12,6 @@ __global__ void smooth(const float *u, float *v,
 }
 
 void run(float *u, float *v) {
-  dim3 grid(8, 32), block(32, 8);
-  smooth<<<grid, block>>>(u, v, 250, 250);
+  dim3 grid(128, 512), block(32, 8);
+  smooth<<<grid, block>>>(u, v, 4090, 4090);
 }

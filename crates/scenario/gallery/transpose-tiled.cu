@@ -13,7 +13,7 @@ __global__ void transpose(const float *in,
 }
 
 void run(float *in, float *out) {
-  int n = 512;
+  int n = 4096;
   dim3 grid(n / 32, n / 32), block(32, 8);
   transpose<<<grid, block>>>(in, out, n);
 }

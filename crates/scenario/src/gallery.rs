@@ -52,4 +52,6 @@ pub const GALLERY: &[Example] = &[
     example!("Particles: struct of arrays", "particles-arrays", None),
     example!("Gather: shuffled indices", "gather", Some("shuffled")),
     example!("Gather: sorted indices", "gather", Some("identity")),
+    example!("Histogram: global bins", "histogram-global", Some("shuffled")),
+    example!("Histogram: shared bins", "histogram-shared", Some("shuffled")),
 ];

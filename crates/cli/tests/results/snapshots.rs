@@ -11,6 +11,8 @@ use crate::{batch, cases};
 
 /// One GPU for each way of serving a warp: segments, whole lines, quads and sectors.
 const GPUS: [&str; 4] = ["1.3", "2.0", "6.1", "9.0"];
+/// The gallery's own launches are long enough to time, and so too long to count in a test.
+const FEW_BLOCKS: [u32; 2] = [8, 2];
 
 /// Each result under its name: the transactions, and every counter that is not 0.
 fn describe(named: &[(String, Value)]) -> String {
@@ -45,7 +47,7 @@ fn the_gallery() {
         let opened = example.on(&Default::default());
         let kernel = opened.kernel().unwrap();
         for gpu in GPUS {
-            let mut scenario = json!({"gpu": gpu, "source": example.source});
+            let mut scenario = json!({"gpu": gpu, "source": example.source, "grid": FEW_BLOCKS});
             if let Some(contents) = kernel.data.get("index") {
                 scenario["data"] = json!({"index": contents});
             }

@@ -41,7 +41,9 @@ fn a_finding_shows_the_warp_that_costs_across_barriers() {
 #[test]
 fn every_finding_of_the_gallery_shows_its_costliest_request() {
     for example in scenario::GALLERY {
-        let state = example.on(&Default::default()).into();
+        let few_blocks = Some([4, 2, 1]);
+        let state =
+            scenario::Scenario { grid: few_blocks, ..example.on(&Default::default()) }.into();
         let (scene, counts) = shown(&state);
         assert!(!scene.warp.requests.is_idle(), "{}", example.title);
         for finding in Findings::of(&scene.scenario, &counts).unwrap().wasteful() {
