@@ -51,6 +51,12 @@ impl State {
         }
     }
 
+    /// Both scenarios, if both are kernels.
+    pub fn kernel_pair(&self) -> Option<[&Scenario; 2]> {
+        let pair = [&self.scenario, self.versus.as_ref()?];
+        pair.iter().all(|scenario| scenario.kernel().is_some()).then_some(pair)
+    }
+
     pub fn replace(&mut self, side: Side, scenario: Scenario) {
         match side {
             Side::First => self.scenario = scenario,

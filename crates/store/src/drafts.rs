@@ -56,6 +56,7 @@ impl Drafts {
     pub(crate) fn visited(&mut self, state: &State) {
         match state.view.page {
             Page::Explore => self.explored = Some(state.scenario.clone().into()),
+            Page::Compare if state.kernel_pair().is_some() => {}
             Page::Compare => self.versus = state.versus.clone().map(Rc::new),
             Page::Lessons => {
                 self.reading = state.view.lesson.as_ref().map(|_| state.clone().into());

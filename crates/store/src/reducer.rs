@@ -135,6 +135,10 @@ impl Store {
                 store.state.view.selection = selection;
             }),
             Verb::Compare(comparing) => self.navigate(|store| store.compare(comparing)),
+            Verb::CompareWith(after) => self.navigate(|store| store.compare_with(*after)),
+            Verb::PinKernel(pins) => self.navigate(|store| {
+                store.state.versus = pins.then(|| store.state.scenario.clone());
+            }),
 
             Verb::Step(step) => {
                 self.playing &= step.is_some();

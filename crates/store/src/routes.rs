@@ -24,6 +24,9 @@ impl Store {
         {
             return self.show(State::clone(&reading));
         }
+        if let Some(state) = self.pair_on(page) {
+            return self.show(state);
+        }
         let scenario = self.scenario_for(page);
         let mut view = View { page, ..View::default() };
         if scenario == self.state.scenario && from != Page::Lessons {
@@ -37,6 +40,24 @@ impl Store {
         // A kernel is compared across the generations.
         let versus = versus.filter(|_| scenario.access().is_some()).cloned();
         self.show(State { scenario, versus, view });
+    }
+
+    /// Two kernels on their way between the Kernel view, where the one before is pinned, and
+    /// Compare, where it comes first.
+    fn pair_on(&self, page: Page) -> Option<State> {
+        let [first, second] = self.state.kernel_pair()?;
+        let editing = match (self.state.view.page, page, self.state.view.editing) {
+            (Page::Kernel, Page::Compare, _) => Side::Second,
+            (Page::Compare, Page::Kernel, Side::Second) => Side::First,
+            _ => return None,
+        };
+        let view = View { page, editing, ..View::default() };
+        Some(State { scenario: second.clone(), versus: Some(first.clone()), view })
+    }
+
+    pub(crate) fn compare_with(&mut self, after: Scenario) {
+        let view = View { page: Page::Compare, ..View::default() };
+        self.show(State { scenario: self.state.scenario.clone(), versus: Some(after), view });
     }
 
     /// What a view opens on: the scenario on show if that is the user's and fits, or else a draft.
@@ -77,7 +98,8 @@ impl Store {
         self.drafts.keep(None, &scenario);
         self.launches.clear();
         let view = View { page: Page::Kernel, ..View::default() };
-        self.show(State { scenario, versus: None, view });
+        let pinned = self.state.versus.clone().filter(|_| self.state.view.page == Page::Kernel);
+        self.show(State { scenario, versus: pinned, view });
     }
 
     /// Values typed for one kernel's launch would mislead on another's, so each kernel keeps its
@@ -108,6 +130,8 @@ impl Store {
             self.state.scenario = self.scenario_for(Page::Explore);
             self.state.view.selection = Default::default();
         }
+        // A second kernel is not set aside for a comparison of accesses to start from.
+        self.state.versus.take_if(|versus| versus.kernel().is_some());
         let state = &mut self.state;
         match comparing {
             Comparing::Generations => self.set_aside = state.versus.take().map(Into::into),

@@ -47,6 +47,10 @@ pub enum Verb {
     /// Move to a GPU, giving up without a word what it cannot do.
     ChooseGpu(Gpu),
     Compare(Comparing),
+    /// Set the kernel on show, as before, beside another, as after.
+    CompareWith(Box<Scenario>),
+    /// Keep the kernel on show as it is now, to compare later ones with; or let it go.
+    PinKernel(bool),
     /// Make some edits as one entry in the history.
     Edit(Vec<Edit>),
     /// Make an edit as part of a gesture, which is one entry in the history however long it lasts.

@@ -271,7 +271,7 @@ fn random_action(tab: &mut Tab, rng: &mut fastrand::Rng) {
         "editing=second",
     ];
     let lessons: Vec<_> = lesson::lessons().collect();
-    match rng.usize(..14) {
+    match rng.usize(..16) {
         0 => tab.back(),
         1 => tab.reload(),
         2 => tab.reopen(),
@@ -291,6 +291,11 @@ fn random_action(tab: &mut Tab, rng: &mut fastrand::Rng) {
             tab.send(Verb::Replace(Side::First, preset.into()))
         }
         10 => tab.go(Page::Kernel).paste(OTHER),
+        11 => tab.go(Page::Kernel).send(Verb::PinKernel(rng.bool())),
+        12 => {
+            let after = GALLERY[rng.usize(..GALLERY.len())].on(tab.go(Page::Kernel).scenario());
+            tab.send(Verb::CompareWith(after.into()))
+        }
         _ => tab.send(Verb::Apply(rng.choice(LINKS).unwrap().into())),
     };
 }
@@ -321,4 +326,23 @@ fn headers_stay_when_another_kernel_is_chosen_or_pasted() {
     tab.send(Change::Header { name: "sizes.h".into(), text: Some("#define N 4".into()) });
     tab.send(Verb::ChooseKernel("mine".into())).paste("").paste(OTHER).reopen().go(Page::Kernel);
     assert_eq!(tab.scenario().kernel().unwrap().headers.get("sizes.h"), Some("#define N 4"));
+}
+
+#[test]
+fn a_pinned_kernel_comes_first_in_compare_and_stays_pinned_afterwards() {
+    let sources = |tab: &Tab| {
+        let pair = tab.store.state.kernel_pair().unwrap();
+        pair.map(|scenario| scenario.kernel().unwrap().source.clone())
+    };
+    let mut tab = Tab::open("view=kernel");
+    tab.paste(MINE).type_in(arg("n", "7")).send(Verb::PinKernel(true)).paste(OTHER);
+    assert_eq!(sources(tab.go(Page::Compare).reload()), [MINE, OTHER]);
+    assert_eq!(tab.scenario().args.get("n"), Some("7"));
+    assert_eq!(sources(tab.go(Page::Kernel).reload()), [OTHER, MINE]);
+    assert!(tab.scenario().args.is_empty());
+
+    // Looking at a fix does not apply it.
+    let after = GALLERY[0].on(tab.scenario());
+    tab.send(Verb::CompareWith(after.into())).go(Page::Kernel);
+    assert_eq!((tab.source(), &tab.store.state.versus), (OTHER, &None));
 }
