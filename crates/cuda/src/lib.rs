@@ -18,6 +18,7 @@ pub mod paste;
 mod program;
 mod ptx;
 mod resolve;
+pub mod rewrite;
 mod site;
 mod source;
 mod spelling;
@@ -33,9 +34,12 @@ pub use index::{BoundIndex, Index};
 pub use ir::Target;
 pub use launch::Launch;
 pub use number::Number;
-pub use program::{ArrayInfo, Axes, FieldInfo, Parameter, Program, Run};
+pub use program::{
+    ArrayInfo, Axes, FieldInfo, Flaw, Inputs, Match, Outputs, Parameter, Program, Race, Run,
+    ValueProgram, ValueRun,
+};
 pub use site::{Assumption, Diagnosis, Earlier, Site, Step};
 pub use source::{KernelInfo, Source, TemplateParameter};
 pub use syntax::Environment;
 pub use template_text::split_template_arguments;
-pub use vm::Issued;
+pub use vm::{Issued, Random};

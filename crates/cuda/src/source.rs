@@ -13,7 +13,7 @@ use crate::launch::Launch;
 use crate::lower;
 use crate::number::Number;
 use crate::paste::{Guess, Paste, Repair};
-use crate::program::Program;
+use crate::program::{Program, ValueProgram};
 use crate::resolve::{Budget, Callee, Chosen, Definitions, Resolver, Scope};
 use crate::spelling::suggestion;
 use crate::syntax::ast::{Side, TemplateParameterKind};
@@ -299,8 +299,21 @@ impl Source {
         target: Target,
     ) -> std::result::Result<Program, Diagnostic> {
         let launch = kernel.launch.clone().unwrap_or_default();
-        self.lower(kernel, template, &launch)
+        self.lower(kernel, template, &launch, false)
             .and_then(|graph| Program::new(graph, &self.sources, launch, target))
+            .map_err(|error| self.sources.diagnostic(error))
+    }
+
+    /// The same, as code that also computes what the kernel writes.
+    pub fn compile_with_values(
+        &self,
+        kernel: &KernelInfo,
+        template: &[String],
+        target: Target,
+    ) -> std::result::Result<ValueProgram, Diagnostic> {
+        let launch = kernel.launch.clone().unwrap_or_default();
+        self.lower(kernel, template, &launch, true)
+            .and_then(|graph| ValueProgram::new(graph, &self.sources, launch, target))
             .map_err(|error| self.sources.diagnostic(error))
     }
 
@@ -309,6 +322,7 @@ impl Source {
         kernel: &KernelInfo,
         template: &[String],
         launch: &Launch,
+        keeps_values: bool,
     ) -> Result<ir::Graph> {
         let callee = match self.number_of(kernel).map(|at| &self.definitions[at]) {
             Some(Definition::Parsed { callee, .. }) => callee,
@@ -324,7 +338,7 @@ impl Source {
         }
         let resolver = Resolver::new(&self.device, Budget::default(), lower::evaluate);
         let chosen = self.instantiate(&resolver, callee, template, launch)?;
-        lower::kernel(&resolver, &chosen, self.gpu)
+        lower::kernel(&resolver, &chosen, self.gpu, keeps_values)
     }
 
     fn instantiate(

@@ -29,6 +29,8 @@ pub struct Graph {
     pub uncounted: Vec<Uncounted>,
     /// The calls that move WMMA fragments, whose threads' addresses are not the user's choice.
     pub fragments: FxHashSet<Span>,
+    /// The arrays whose final contents are wanted, so that what is stored in them is computed.
+    pub outputs: ArraySet,
     pub label_count: usize,
     pub loop_count: usize,
 }

@@ -16,6 +16,7 @@ mod passes;
 mod print;
 mod slope;
 mod span;
+mod values;
 mod verify;
 
 pub use access::{Access, Disposition, Extent, Word};

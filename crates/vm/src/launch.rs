@@ -69,6 +69,11 @@ impl Launch {
         }
     }
 
+    /// What it has changed in a region of global memory whose contents the code keeps.
+    pub fn changes(&mut self, region: usize, scalar: crate::Scalar) -> Vec<crate::Change> {
+        self.memory.changes(region, scalar)
+    }
+
     pub fn blocks_done(&self) -> u64 {
         self.blocks_done
     }

@@ -7,6 +7,7 @@ mod launch;
 mod memory;
 mod operator;
 mod ramp;
+mod random;
 mod registers;
 mod request;
 mod row;
@@ -22,6 +23,7 @@ pub use code::{
 pub use evaluator::Evaluator;
 pub use fault::{Fault, Problem};
 pub use launch::{Launch, MAX_BLOCK_WORK};
-pub use memory::{Contents, MAX_WRITTEN_BYTES, Region, pointer_to};
+pub use memory::{Change, Contents, MAX_WRITTEN_BYTES, Region, pointer_to};
 pub use operator::Operator;
+pub use random::Random;
 pub use scalar::Scalar;

@@ -27,6 +27,8 @@ pub enum Operator {
     CountUp,
     /// `atomicDec`.
     CountDown,
+    /// A hash of both operands, which stands in for a function that is not modelled.
+    Mix,
     // The rest ignore their second operand.
     /// From this type to the operation's.
     Convert(Scalar),
@@ -66,6 +68,7 @@ impl Operator {
             Self::Encode => scalar.encode(a),
             Self::Decode => scalar.decode(a),
             Self::Replace => b,
+            Self::Mix => crate::random::mix(a, b),
             _ if scalar.is_float() => {
                 self.on_floats(scalar, scalar.to_float(a), scalar.to_float(b))
             }

@@ -34,6 +34,8 @@ pub struct Context<'a> {
     pub mode: Mode,
     /// The GPU that a kernel is for. An expression is for none.
     pub gpu: Option<Gpu>,
+    /// Whether data is moved even by the instructions that otherwise only make requests.
+    pub keeps_values: bool,
     owner: OwnerId,
     /// Where each variable is, or why it cannot be used.
     locals: Vec<Result<Place>>,
@@ -52,6 +54,7 @@ impl<'a> Context<'a> {
             builder: Builder::new(spills),
             mode,
             gpu: None,
+            keeps_values: false,
             owner: resolver.budget.new_owner(),
             locals: Vec::new(),
             calls: 0,

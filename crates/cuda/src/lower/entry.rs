@@ -29,10 +29,11 @@ fn build<T>(
     }
 }
 
-pub fn kernel(resolver: &Resolver, kernel: &Chosen, gpu: Gpu) -> Result<Graph> {
+pub fn kernel(resolver: &Resolver, kernel: &Chosen, gpu: Gpu, keeps_values: bool) -> Result<Graph> {
     let lower = |context: &mut Context| {
         context.builder.span = kernel.definition.path.span;
         context.gpu = Some(gpu);
+        context.keeps_values = keeps_values;
         context.kernel_extent = kernel.definition.extent.clone();
         Frame::new(context, kernel.scope.clone()).kernel(&kernel.definition)
     };

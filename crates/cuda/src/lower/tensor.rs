@@ -52,6 +52,15 @@ impl Context<'_> {
         } else {
             self.builder.binary_with(Operator::Less, Scalar::U32, lane, rows)
         };
+        if self.keeps_values {
+            // Each lane keeps a digest of its own row, so a row that differs shows in the results.
+            let stored = self.builder.unknown(stored);
+            let after = self.builder.new_label();
+            self.builder.branch_unless(names_a_row, after);
+            let words = self.move_word(instruction, row, &[stored]);
+            self.builder.place_label(after);
+            return Ok(self.builder.unknown(&words?));
+        }
         self.opaque(names_a_row, row, Opaque { instruction, partner: None }, stored)
     }
 
@@ -75,6 +84,9 @@ impl Context<'_> {
         if [self.space_of(from)?, self.space_of(to)?] != [Space::Global, Space::Shared] {
             return Err(self.invalid("an asynchronous copy goes from global to shared memory"));
         }
+        if self.keeps_values {
+            return self.copy_words([to, from], width, reads);
+        }
         let half = |space, op, partner| Opaque {
             instruction: Instruction {
                 cache,
@@ -86,6 +98,18 @@ impl Context<'_> {
         let data = self.opaque(reads, from, half(Space::Global, Op::Load, to), &[])?;
         let always = self.builder.constant(1);
         self.opaque(always, to, half(Space::Shared, Op::Store, from), &[data]).map(drop)
+    }
+
+    /// What an asynchronous copy has done once it is waited for.
+    fn copy_words(&mut self, [to, from]: [Value; 2], width: u8, reads: Value) -> Result<()> {
+        let store = Instruction::new(Space::Shared, Op::Store, width);
+        self.move_word(store, to, &[Value::ZERO])?;
+        let after = self.builder.new_label();
+        self.builder.branch_unless(reads, after);
+        let words = self.move_word(Instruction::new(Space::Global, Op::Load, width), from, &[])?;
+        self.move_word(store, to, &words)?;
+        self.builder.place_label(after);
+        Ok(())
     }
 
     /// `load_matrix_sync` or `store_matrix_sync`, where lines are `pitch` elements apart.
@@ -115,18 +139,19 @@ impl Context<'_> {
             if access.instruction.form == Form::Matrix {
                 loaded.push(self.move_matrices(op, pointer, access.lanes / MATRIX_ROWS, &[])?);
             } else {
-                loaded.extend(self.move_word(access.instruction, pointer, stored)?);
+                loaded.extend(self.move_word(access.instruction, pointer, &[stored])?);
             }
         }
         Ok(self.builder.unknown(&loaded))
     }
 
     /// An ordinary load or store of a word whose type does not matter. It gives what was loaded.
+    /// What is stored is repeated until it fills the word.
     fn move_word(
         &mut self,
         instruction: Instruction,
         pointer: Value,
-        stored: Value,
+        stored: &[Value],
     ) -> Result<Vec<Value>> {
         let scalar = match instruction.width {
             1 => Scalar::U8,
@@ -140,7 +165,7 @@ impl Context<'_> {
             Op::Load => self.builder.load(location, &leaves),
             _ => self
                 .builder
-                .store(location, &leaves, &vec![stored; leaves.len()])
+                .store(location, &leaves, &stored.repeat(leaves.len() / stored.len()))
                 .map(|()| Vec::new()),
         };
         moved.map_err(|error| self.refusal(error))

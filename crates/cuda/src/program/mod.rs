@@ -3,6 +3,7 @@
 mod arguments;
 mod layout;
 mod run;
+mod values;
 
 use std::rc::Rc;
 
@@ -16,6 +17,7 @@ pub use self::arguments::constant_registers;
 pub use self::layout::{ArrayInfo, FieldInfo};
 use self::run::Blame;
 pub use self::run::Run;
+pub use self::values::{Flaw, Inputs, Match, Outputs, Race, ValueProgram, ValueRun};
 use crate::diagnostic::{Cause, Diagnostic, Error, Result};
 use crate::files::SourceMap;
 use crate::launch::Launch;

@@ -34,8 +34,7 @@ impl Run {
         sink: &mut dyn FnMut(Issued, &Request),
     ) -> Result<bool, Diagnostic> {
         let outcome = self.launch.advance(fuel, sink);
-        outcome
-            .map_err(|fault| self.blame.sources.diagnostic(self.blame.explain(fault, self.shape)))
+        outcome.map_err(|fault| self.blame.diagnostic(fault, self.shape))
     }
 
     pub fn blocks_done(&self) -> u64 {
@@ -51,6 +50,10 @@ impl Run {
 impl Blame {
     pub fn new(graph: Graph, sources: SourceMap) -> Self {
         Self { graph, sources }
+    }
+
+    pub fn diagnostic(&self, fault: Fault, shape: Shape) -> Diagnostic {
+        self.sources.diagnostic(self.explain(fault, shape))
     }
 
     fn explain(&self, Fault { problem, place, block, warp, lane }: Fault, shape: Shape) -> Error {

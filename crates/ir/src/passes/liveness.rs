@@ -52,6 +52,7 @@ pub fn compiled(graph: &Graph) -> Liveness {
 /// What must be computed to issue the accesses that are left, or to give an expression's value.
 pub fn simulated(graph: &Graph) -> Liveness {
     let mut analysis = Analysis::new(graph, Question::Simulated);
+    analysis.live.read = graph.outputs;
     for access in graph.accesses.iter().filter(|access| access.is_issued()) {
         let indexing = graph.indexing(access.base);
         analysis.need(indexing.base);

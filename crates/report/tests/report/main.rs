@@ -8,6 +8,7 @@ mod figures;
 mod kernels;
 mod known_answers;
 mod profile;
+mod sameness;
 
 use engine::{Job, LaunchCounts, Scene, Viewpoint, running, settle};
 use expect_test::Expect;

@@ -17,6 +17,15 @@ use crate::fault::LaneFault;
 use crate::row::Row;
 use crate::{Problem, Scalar};
 
+/// A number in global memory that a launch has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// In bytes from the start of its region.
+    pub offset: u64,
+    pub before: i64,
+    pub after: i64,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
     regions: Vec<Region>,
@@ -87,6 +96,29 @@ impl Memory {
             self.written_regions |= 1 << region;
         }
         Ok(())
+    }
+
+    /// What has changed in a region of global memory, read as numbers of one type.
+    pub fn changes(&mut self, region: usize, scalar: Scalar) -> Vec<Change> {
+        let mut pages = self.launch_pages.spans();
+        pages.retain(|page| locate(page.start).0 == region);
+        let words: Vec<i64> =
+            pages.into_iter().flat_map(|page| page.step_by(scalar.size() as usize)).collect();
+        let mut changes = Vec::new();
+        for words in words.chunks(WARP) {
+            let pointers = std::array::from_fn(|lane| words[lane % words.len()]);
+            let before = self.regions[region].initial(region, scalar, &pointers, Lanes::MAX);
+            let after = self.read(scalar, &pointers, Lanes::MAX, 0);
+            // Only a formula can fail, where it divides by zero.
+            let [before, after] = [before, after].map(Result::unwrap_or_default);
+            let change = |lane: usize| Change {
+                offset: locate(pointers[lane]).1 as u64,
+                before: scalar.decode(before[lane]),
+                after: after[lane],
+            };
+            changes.extend((0..words.len()).map(change).filter(|it| it.before != it.after));
+        }
+        changes
     }
 
     fn was_written(&self, region: usize) -> bool {

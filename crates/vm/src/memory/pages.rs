@@ -1,5 +1,8 @@
 //! The bytes that a kernel has written, kept in small pages since they may be far apart.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::Problem;
@@ -63,6 +66,13 @@ impl Pages {
         self.indices.clear();
         self.pages.clear();
         self.recent = None;
+    }
+
+    /// The pointers that each written page spans, in order.
+    pub fn spans(&self) -> Vec<Range<i64>> {
+        let numbers: BTreeSet<u64> = self.indices.keys().map(|page| page.number).collect();
+        let start = |number: u64| number as i64 * PAGE_BYTES as i64;
+        numbers.into_iter().map(|number| start(number)..start(number + 1)).collect()
     }
 
     pub fn read(&mut self, word: WordAddress) -> Written {

@@ -5,7 +5,7 @@ use model::{Lanes, Space, WARP, each_lane, lowest_lane};
 use super::pointer_to;
 use crate::fault::LaneFault;
 use crate::row::Row;
-use crate::{Evaluator, Problem, Scalar};
+use crate::{Evaluator, Problem, Random, Scalar};
 
 #[derive(Debug)]
 pub struct Region {
@@ -31,6 +31,7 @@ pub enum Contents {
     Shuffled(u64),
     /// An expression of this type in the element's index.
     Formula(Box<Evaluator>, Scalar),
+    Random(Random),
 }
 
 impl Region {
@@ -64,6 +65,10 @@ impl Region {
                 Contents::Shuffled(count) => {
                     shuffle(&mut values, *count);
                     Scalar::I64
+                }
+                Contents::Random(random) => {
+                    values = values.map(|element| random.element(element, stored));
+                    stored
                 }
                 Contents::Formula(formula, given) => {
                     values = *formula.elements(&values, lanes).map_err(|fault| {

@@ -107,7 +107,13 @@ impl Maths {
                 let negated = builder.binary(Operator::Sub, scalar, Value::ZERO, a);
                 builder.binary(Operator::Max, scalar, a, negated)
             }
-            (Function::Unmodelled, _) => builder.unknown(&values),
+            (Function::Unmodelled, _) => {
+                if context.keeps_values {
+                    // What stands in for one function must differ from what stands in for another.
+                    values.push(builder.constant(vm::Random::seed_of(call.name)));
+                }
+                builder.unknown(&values)
+            }
             _ => return Ok(None),
         };
         Ok(Some(Typed::new(value, self.result_type(ty)).into()))

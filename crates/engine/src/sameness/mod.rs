@@ -1,0 +1,274 @@
+//! Whether two kernels write the same values. It is a test on a few small launches with seeded
+//! random contents, and no proof.
+
+mod trials;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+pub use cuda::Flaw;
+use cuda::rewrite::Relaunch;
+use cuda::{Inputs, Match, Outputs, Random, Target, ValueProgram, ValueRun};
+use model::Shape;
+use scenario::{Problem, Scenario, Values};
+
+use self::trials::{Size, Trial};
+use crate::{BoundKernel, parsed};
+
+/// Warp instructions in one slice of a run, and in all of the original's.
+const SLICE: u64 = 50_000;
+const RUN_FUEL: u64 = 1_500_000;
+/// The other kernel may be this many times as slow to simulate.
+const SLOWNESS_ALLOWED: u64 = 4;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sameness {
+    /// `rounded` says that some floats differ, by no more than a reordered sum would.
+    Same {
+        launches: usize,
+        rounded: bool,
+    },
+    Differs(Box<Mismatch>),
+    /// This is never a pass.
+    Unknown(Doubt),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mismatch {
+    pub flaw: Flaw,
+    /// The launch in which the second kernel showed it.
+    pub shape: Shape,
+    /// The sizes in that launch that are not as they were given.
+    pub args: Values,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Doubt {
+    /// One of the kernels cannot be compiled.
+    Unreadable(Problem),
+    /// The original goes wrong in every launch that was tried.
+    OriginalFails(Flaw),
+    OriginalWritesNothing,
+    /// The results differ, but come from a function whose values are not modelled.
+    Unmodelled,
+    TooLong,
+}
+
+impl Sameness {
+    pub fn is_same(&self) -> bool {
+        matches!(self, Self::Same { .. })
+    }
+}
+
+/// Runs both kernels on the same inputs, each with its own grid and block. Arrays and scalars are
+/// matched by name, or by place if they have been renamed.
+pub fn same_values(original: &Scenario, candidate: &Scenario) -> Sameness {
+    let mut check = match Check::new(original, candidate, None) {
+        Ok(check) => check,
+        Err(problem) => return Sameness::Unknown(Doubt::Unreadable(problem)),
+    };
+    loop {
+        if let Some(sameness) = check.advance() {
+            return sameness;
+        }
+    }
+}
+
+struct Contender {
+    kernel: BoundKernel,
+    program: Rc<ValueProgram>,
+}
+
+/// One kernel's run of the trial in hand.
+struct Running {
+    run: ValueRun,
+    fuel_used: u64,
+    /// The original's outputs, once it is the candidate that runs.
+    expected: Option<Outputs>,
+}
+
+/// The same test, a slice at a time.
+pub(crate) struct Check {
+    original: Contender,
+    candidate: Contender,
+    /// The first is in hand.
+    trials: VecDeque<Trial>,
+    running: Option<Running>,
+    passed: Vec<Trial>,
+    rounded: bool,
+    keeps_floats: bool,
+    /// Why the first trial that settled nothing did not.
+    doubt: Option<Doubt>,
+    /// The candidate is right only where its blocks cover the original's with none left over.
+    pub needs_even_launch: bool,
+}
+
+impl Contender {
+    fn of(scenario: &Scenario) -> Result<Self, Problem> {
+        let kernel = BoundKernel::of(scenario)?;
+        let target = Target { capability: scenario.gpu.capability, cache: scenario.cache };
+        let source = parsed(&crate::pinned(scenario));
+        let program = source.compile_with_values(&kernel.info, &kernel.template, target)?;
+        Ok(Self { kernel, program: Rc::new(program) })
+    }
+}
+
+impl Check {
+    /// Given a `relaunch`, that is how the candidate's launch follows from the original's.
+    pub fn new(
+        original: &Scenario,
+        candidate: &Scenario,
+        relaunch: Option<Relaunch>,
+    ) -> Result<Self, Problem> {
+        let original = Contender::of(original)?;
+        let candidate = Contender::of(candidate)?;
+        Ok(Self {
+            trials: trials::plan(&original.kernel, candidate.kernel.shape, relaunch).into(),
+            original,
+            candidate,
+            running: None,
+            passed: Vec::new(),
+            rounded: false,
+            keeps_floats: false,
+            doubt: None,
+            needs_even_launch: false,
+        })
+    }
+
+    /// Does a slice of the work, and at the end gives the answer.
+    pub fn advance(&mut self) -> Option<Sameness> {
+        let Some(trial) = self.trials.front().cloned() else { return self.conclude() };
+        let Some(mut running) = self.running.take() else {
+            if self.passed.iter().any(|passed| passed.size.makes_needless(trial.size)) {
+                self.trials.pop_front();
+                return None;
+            }
+            return self.start(&trial, None);
+        };
+        running.fuel_used += SLICE;
+        match (running.run.advance(SLICE), running.expected.take()) {
+            (Ok(None), expected) => self.go_on(&trial, Running { expected, ..running }),
+            (Ok(Some(outputs)), None) => self.take_original(&trial, outputs),
+            (Ok(Some(outputs)), Some(expected)) => self.judge(trial, &expected, &outputs),
+            (Err(flaw), None) => self.original_fails(flaw),
+            (Err(flaw), Some(_)) => self.candidate_fails(trial, flaw),
+        }
+    }
+
+    /// Starts the original, or given its outputs the candidate.
+    fn start(&mut self, trial: &Trial, expected: Option<Outputs>) -> Option<Sameness> {
+        let original = &self.original.kernel;
+        let args: Values = original.args.iter().chain(trial.args.iter()).collect();
+        let inputs = Inputs {
+            original: &original.program,
+            shape: trial.original,
+            args: args.as_pairs(),
+            data: original.data.as_pairs(),
+            random: Random {
+                seed: self.passed.len() as i64 + 1,
+                signed: self.passed.len().is_multiple_of(2),
+            },
+            keeps_floats: self.keeps_floats,
+        };
+        let (contender, shape) = match expected {
+            None => (&self.original, trial.original),
+            Some(_) => (&self.candidate, trial.candidate),
+        };
+        match contender.program.start(shape, contender.kernel.args.as_pairs(), inputs) {
+            Ok(run) => {
+                self.running = Some(Running { run, fuel_used: 0, expected });
+                None
+            }
+            Err(flaw) if expected.is_none() => self.original_fails(flaw),
+            Err(flaw) => self.candidate_fails(trial.clone(), flaw),
+        }
+    }
+
+    fn go_on(&mut self, trial: &Trial, running: Running) -> Option<Sameness> {
+        if running.expected.is_some() {
+            if running.fuel_used > SLOWNESS_ALLOWED * RUN_FUEL {
+                return Some(Sameness::Unknown(Doubt::TooLong));
+            }
+        } else {
+            let per_block = running.fuel_used / (running.run.blocks_done() + 1);
+            if per_block.saturating_mul(trial.original.blocks()) > RUN_FUEL {
+                return self.give_up(Doubt::TooLong);
+            }
+        }
+        self.running = Some(running);
+        None
+    }
+
+    fn take_original(&mut self, trial: &Trial, outputs: Outputs) -> Option<Sameness> {
+        // Threads that all store one result do no harm. But stores that meet only at a ragged size
+        // show that the original was not written for it.
+        let is_sound = |race: &cuda::Race| race.only_writes && trial.size != Size::Ragged;
+        if let Some(race) = outputs.race.clone().filter(|race| !is_sound(race)) {
+            return self.original_fails(Flaw::Race(race));
+        }
+        if outputs.is_empty() {
+            return self.give_up(Doubt::OriginalWritesNothing);
+        }
+        self.start(trial, Some(outputs))
+    }
+
+    fn judge(&mut self, trial: Trial, expected: &Outputs, found: &Outputs) -> Option<Sameness> {
+        match (expected.compare(found), &expected.race) {
+            (Ok(outcome), _) => {
+                self.rounded |= outcome == Match::Rounded;
+                self.trials.pop_front();
+                self.passed.push(trial);
+                None
+            }
+            (Err(Flaw::Value { .. }), Some(race)) if !trial.may_need_even_launch => {
+                Some(Sameness::Unknown(Doubt::OriginalFails(Flaw::Race(race.clone()))))
+            }
+            (Err(Flaw::Value { expected: Some(_), found: Some(_), .. }), _)
+                if (expected.has_stand_ins || found.has_stand_ins)
+                    && !trial.may_need_even_launch =>
+            {
+                Some(Sameness::Unknown(Doubt::Unmodelled))
+            }
+            (Err(flaw), _) => self.candidate_fails(trial, flaw),
+        }
+    }
+
+    fn original_fails(&mut self, flaw: Flaw) -> Option<Sameness> {
+        // Random floats may have sent it astray, as positions that pick a cell would.
+        if self.passed.is_empty() && !self.keeps_floats {
+            self.keeps_floats = true;
+            return None;
+        }
+        self.give_up(Doubt::OriginalFails(flaw))
+    }
+
+    fn candidate_fails(&mut self, trial: Trial, flaw: Flaw) -> Option<Sameness> {
+        if trial.may_need_even_launch {
+            self.needs_even_launch = true;
+            self.trials.pop_front();
+            return None;
+        }
+        let mismatch = Mismatch { flaw, shape: trial.candidate, args: trial.args };
+        Some(Sameness::Differs(Box::new(mismatch)))
+    }
+
+    /// Drops the trial in hand, which says nothing either way.
+    fn give_up(&mut self, doubt: Doubt) -> Option<Sameness> {
+        self.doubt.get_or_insert(doubt);
+        self.trials.pop_front();
+        None
+    }
+
+    fn conclude(&mut self) -> Option<Sameness> {
+        match &self.passed[..] {
+            [] => Some(Sameness::Unknown(self.doubt.take().unwrap_or(Doubt::TooLong))),
+            // Contents with signs and without are both tried, if need be on one launch.
+            [only] if only.size != Size::Again => {
+                self.trials.push_back(Trial { size: Size::Again, ..only.clone() });
+                self.passed[0].size = Size::Again;
+                None
+            }
+            passed => Some(Sameness::Same { launches: passed.len(), rounded: self.rounded }),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Two kernels in, and whether they write the same values.
+
+use engine::same_values;
+use expect_test::{Expect, expect};
+use scenario::{Change, Scenario, State};
+
+const FLAT: &str = "grid=4096&block=256&arg.n=1048576";
+const SQUARE: &str = "grid=128,128&block=32,32&arg.n=4096";
+
+fn scenario(link: &str, body: &str) -> Scenario {
+    let source = format!(
+        "__global__ void k(const float* in, float* out, int n) {{
+        int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
+        {body} }}"
+    );
+    let mut state = State::default();
+    state.scenario.change(Change::Source(source)).unwrap();
+    assert_eq!(state.apply(&format!("gpu=h100&{link}")), []);
+    state.scenario
+}
+
+#[track_caller]
+fn check(link: &str, original: &str, candidates: &[&str], expected: Expect) {
+    let say = |candidate: &&str| {
+        let sameness = same_values(&scenario(link, original), &scenario(link, candidate));
+        format!("{}\n", warpscope_report::sameness(&sameness))
+    };
+    expected.assert_eq(&candidates.iter().map(say).collect::<String>());
+}
+
+#[test]
+fn values_guards_and_extra_writes_are_told_apart() {
+    let candidates = [
+        "if (i < n) out[i] = in[i] + in[i];",
+        "if (i < n) out[i] = 7 + in[n - 1 - i];",
+        "if (i < n) out[i] = 2 * fabsf(in[i]);",
+        "if (i < n - 1) out[i] = 2 * in[i];",
+        "out[i] = 2 * in[i];",
+        "float v = __ldg(&in[i]); __syncthreads(); if (i < n) out[i] = 2 * v;",
+        "while (in[i] != 9) n++; out[i] = n;",
+        "out[i] = ;",
+    ];
+    check(FLAT, "if (i < n) out[i] = 2 * in[i];", &candidates, expect![[""]]);
+}
+
+#[test]
+fn a_missing_barrier_fails_even_where_the_values_come_out_right() {
+    let tile = |between: &str, read: &str| {
+        format!("__shared__ float s[512]; s[t] = in[i]; {between} out[i] = s[{read}];")
+    };
+    let candidates = [
+        tile("__syncthreads();", "t & 31"),
+        // The first warp runs first, so every later one happens to find its word.
+        tile("", "t & 31"),
+        tile("__syncthreads();", "256 + t"),
+    ];
+    let candidates = candidates.each_ref().map(String::as_str);
+    check(FLAT, "out[i] = in[i - t + t % 32];", &candidates, expect![[""]]);
+}
+
+#[test]
+fn a_sum_may_be_reordered_but_not_cut_short() {
+    let by_warps = |first: u32| {
+        format!(
+            "float v = i < n ? in[i] / 3 : 0;
+            for (int d = {first}; d; d /= 2) v += __shfl_down_sync(~0, v, d);
+            if (t % 32 == 0) atomicAdd(out, v);"
+        )
+    };
+    let candidates = [&by_warps(16), &by_warps(8), "if (i < n) *out += in[i] / 3;"];
+    check(FLAT, "if (i < n) atomicAdd(out, in[i] / 3);", &candidates, expect![[""]]);
+}
+
+#[test]
+fn a_transpose_is_tried_at_a_ragged_size_only_if_the_original_allows_one() {
+    let plain = |guard: &str| {
+        format!("int y = blockIdx.y * 32 + threadIdx.y; {guard} out[i * n + y] = in[y * n + i];")
+    };
+    let tiled = "__shared__ float s[32][33]; int r = threadIdx.y;
+        s[r][t] = in[(blockIdx.y * 32 + r) * n + i];
+        __syncthreads();
+        out[(blockIdx.x * 32 + r) * n + blockIdx.y * 32 + t] = s[t][r];";
+    check(SQUARE, &plain(""), &[tiled], expect![[""]]);
+    check(SQUARE, &plain("if (i < n && y < n)"), &[tiled], expect![[""]]);
+}
+
+#[test]
+fn what_cannot_be_told_never_passes() {
+    let candidates = [
+        "float x = in[i]; out[i] = tanhf(x);",
+        "out[i] = sinhf(in[i]);",
+        "out[i] = tanhf(in[i ^ 1]);",
+    ];
+    check(FLAT, "out[i] = tanhf(in[i]);", &candidates, expect![[""]]);
+    check(FLAT, "out[i] = out[i + 1];", &["out[i] = out[i + 1];"], expect![[""]]);
+    check(FLAT, "out[i] = out[i];", &[""], expect![[""]]);
+}
+
+#[test]
+fn each_kernel_keeps_its_own_launch() {
+    let original = scenario(FLAT, "if (i < n) out[i] = in[i];");
+    let is_same = |link: &str, body: &str| same_values(&original, &scenario(link, body)).is_same();
+    let strided = "for (; i < n; i += gridDim.x * blockDim.x) out[i] = in[i];";
+    assert!(is_same("grid=132&block=128&arg.n=1048576", strided));
+    assert!(is_same("grid=8192&block=128&arg.n=1048576", "if (i < n) out[i] = in[i];"));
+    assert!(!is_same("grid=132&block=128&arg.n=1048576", "if (i < n) out[i] = in[i];"));
+    assert!(!is_same("grid=2048&block=256&arg.n=1048576", "if (i < n) out[i] = in[i];"));
+}
