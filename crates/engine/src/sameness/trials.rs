@@ -170,6 +170,11 @@ impl Planner {
                     unit = unit.next_multiple_of(tie.per_block * u64::from(self.period(axis)));
                 }
             }
+            if step == 0 && size != Size::Least {
+                // A loop may go through it in strides of a block or of the grid, and must repeat.
+                let blocks = if value >= self.shapes[0].threads() { 2 } else { 1 };
+                unit = unit.max(blocks * u64::from(self.shapes[0].block[0]));
+            }
             let mut small = match size {
                 Size::Least => unit,
                 Size::Ragged => unit + unit / 2 + 3,
