@@ -5,7 +5,7 @@ use words::{capital, counted, joined, whole};
 
 pub fn sameness(sameness: &Sameness) -> String {
     match sameness {
-        Sameness::Same { launches, rounded } => {
+        Sameness::Same { launches, rounded, .. } => {
             let rounding = if *rounded { ", apart from rounding," } else { "" };
             format!(
                 "It wrote the same values as the original{rounding} in {} with random contents. \

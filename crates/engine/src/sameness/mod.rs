@@ -26,6 +26,8 @@ pub enum Sameness {
     /// `rounded` says that some floats differ, by no more than a reordered sum would.
     Same {
         launches: usize,
+        /// One of them was the whole launch as it was given.
+        as_given: bool,
         rounded: bool,
     },
     Differs(Box<Mismatch>),
@@ -97,6 +99,7 @@ pub(crate) struct Check {
     passed: Vec<Trial>,
     rounded: bool,
     keeps_floats: bool,
+    has_repeated: bool,
     /// Why the first trial that settled nothing did not.
     doubt: Option<Doubt>,
     /// The candidate is right only where its blocks cover the original's with none left over.
@@ -130,6 +133,7 @@ impl Check {
             passed: Vec::new(),
             rounded: false,
             keeps_floats: false,
+            has_repeated: false,
             doubt: None,
             needs_even_launch: false,
         })
@@ -175,7 +179,10 @@ impl Check {
             Some(_) => (&self.candidate, trial.candidate),
         };
         match contender.program.start(shape, contender.kernel.args.as_pairs(), inputs) {
-            Ok(run) => {
+            Ok(mut run) => {
+                if trial.size == Size::FirstBlock {
+                    run.restrict(0);
+                }
                 self.running = Some(Running { run, fuel_used: 0, expected });
                 None
             }
@@ -185,13 +192,14 @@ impl Check {
     }
 
     fn go_on(&mut self, trial: &Trial, running: Running) -> Option<Sameness> {
-        if running.expected.is_some() {
+        if running.expected.is_some() && trial.size != Size::FirstBlock {
             if running.fuel_used > SLOWNESS_ALLOWED * RUN_FUEL {
                 return Some(Sameness::Unknown(Doubt::TooLong));
             }
         } else {
             let per_block = running.fuel_used / (running.run.blocks_done() + 1);
-            if per_block.saturating_mul(trial.original.blocks()) > RUN_FUEL {
+            let blocks = if trial.size == Size::FirstBlock { 1 } else { trial.original.blocks() };
+            if per_block.saturating_mul(blocks) > RUN_FUEL {
                 return self.give_up(Doubt::TooLong);
             }
         }
@@ -213,11 +221,14 @@ impl Check {
     }
 
     fn judge(&mut self, trial: Trial, expected: &Outputs, found: &Outputs) -> Option<Sameness> {
-        match (expected.compare(found), &expected.race) {
+        let is_part = trial.size == Size::FirstBlock;
+        let outcome =
+            if is_part { expected.compare_overlap(found) } else { expected.compare(found) };
+        match (outcome, &expected.race) {
             (Ok(outcome), _) => {
                 self.rounded |= outcome == Match::Rounded;
                 self.trials.pop_front();
-                self.passed.push(trial);
+                self.passed.extend((!is_part).then_some(trial));
                 None
             }
             (Err(Flaw::Value { .. }), Some(race)) if !trial.may_need_even_launch => {
@@ -263,12 +274,16 @@ impl Check {
         match &self.passed[..] {
             [] => Some(Sameness::Unknown(self.doubt.take().unwrap_or(Doubt::TooLong))),
             // Contents with signs and without are both tried, if need be on one launch.
-            [only] if only.size != Size::Again => {
+            [only] if !self.has_repeated => {
                 self.trials.push_back(Trial { size: Size::Again, ..only.clone() });
-                self.passed[0].size = Size::Again;
+                self.has_repeated = true;
                 None
             }
-            passed => Some(Sameness::Same { launches: passed.len(), rounded: self.rounded }),
+            passed => Some(Sameness::Same {
+                launches: passed.len(),
+                as_given: passed[0].size == Size::AsGiven,
+                rounded: self.rounded,
+            }),
         }
     }
 }

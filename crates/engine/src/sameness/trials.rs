@@ -28,16 +28,19 @@ pub enum Size {
     Ragged,
     /// The original's blocks are whole, but make no whole number of the candidate's.
     Uneven,
+    /// Only the first block of the launch as given. It can show a flaw, but vouches for nothing.
+    FirstBlock,
     /// A launch that has passed, with other contents.
     Again,
 }
 
 impl Size {
     pub fn makes_needless(self, other: Self) -> bool {
-        matches!(
-            (self, other),
-            (Self::AsGiven, Self::Whole) | (Self::AsGiven | Self::Whole, Self::Least)
-        )
+        match self {
+            Self::AsGiven => [Self::Whole, Self::Least, Self::FirstBlock].contains(&other),
+            Self::Whole => other == Self::Least,
+            _ => false,
+        }
     }
 }
 
@@ -99,7 +102,10 @@ pub fn plan(original: &BoundKernel, candidate: Shape, relaunch: Option<Relaunch>
             trials.push(trial);
         }
     }
+    let first_block = Trial { size: Size::FirstBlock, ..trials[0].clone() };
     trials.retain(|trial| trial.original.threads() <= MOST_THREADS);
+    // A kernel that is not a rewriting of the original may treat large sizes differently.
+    trials.extend(relaunch.is_none().then_some(first_block));
     trials
 }
 
@@ -179,7 +185,7 @@ impl Planner {
                 Size::Least => unit,
                 Size::Ragged => unit + unit / 2 + 3,
                 Size::Uneven => unit + step,
-                Size::AsGiven | Size::Whole | Size::Again => 2 * unit,
+                _ => 2 * unit,
             };
             while small > value {
                 small = small.saturating_sub(unit);

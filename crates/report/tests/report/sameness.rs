@@ -38,18 +38,25 @@ fn values_guards_and_extra_writes_are_told_apart() {
         "out[i] = 2 * in[i];",
         "float v = __ldg(&in[i]); __syncthreads(); if (i < n) out[i] = 2 * v;",
         "while (in[i] != 9) n++; out[i] = n;",
+        "if (i < n) out[i] = n > 1000 ? 1 : 2 * in[i];",
         "out[i] = ;",
     ];
-    check(FLAT, "if (i < n) out[i] = 2 * in[i];", &candidates, expect![[r#"
-        It wrote the same values as the original in 2 small launches with random contents. That is a test, not a proof.
-        With `n` = 512, it writes 7.015625 to `out[0]`, where the original writes -0.3125.
-        With `n` = 512, it writes 0.3125 to `out[0]`, where the original writes -0.3125.
-        With `n` = 512, it does not change `out[511]`, where the original writes 0.03125.
-        With `n` = 387, it changes `out[387]`, which the original leaves alone.
-        With `n` = 387, it reads element 511 of `in`, beyond all that the original uses.
-        Warpscope cannot tell whether it writes the same values: even a small launch takes too long to simulate.
-        Warpscope cannot tell whether it writes the same values: Expected a value, found `;`.
-    "#]]);
+    check(
+        FLAT,
+        "if (i < n) out[i] = 2 * in[i];",
+        &candidates,
+        expect![[r#"
+            It wrote the same values as the original in 2 small launches with random contents. That is a test, not a proof.
+            With `n` = 512, it writes 7.015625 to `out[0]`, where the original writes -0.3125.
+            With `n` = 512, it writes 0.3125 to `out[0]`, where the original writes -0.3125.
+            With `n` = 512, it does not change `out[511]`, where the original writes 0.03125.
+            With `n` = 387, it changes `out[387]`, which the original leaves alone.
+            With `n` = 387, it reads element 511 of `in`, beyond all that the original uses.
+            Warpscope cannot tell whether it writes the same values: even a small launch takes too long to simulate.
+            It writes 1 to `out[0]`, where the original writes -3.15625.
+            Warpscope cannot tell whether it writes the same values: Expected a value, found `;`.
+        "#]],
+    );
 }
 
 #[test]
@@ -64,11 +71,16 @@ fn a_missing_barrier_fails_even_where_the_values_come_out_right() {
         tile("__syncthreads();", "256 + t"),
     ];
     let candidates = candidates.each_ref().map(String::as_str);
-    check(FLAT, "out[i] = in[i - t + t % 32];", &candidates, expect![[r#"
+    check(
+        FLAT,
+        "out[i] = in[i - t + t % 32];",
+        &candidates,
+        expect![[r#"
         It wrote the same values as the original in 2 small launches with random contents. That is a test, not a proof.
         On line 3, one thread uses an element of `s` that another writes, with no barrier between them.
         It reads an element of `s` on line 3 that no thread has written yet.
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -81,11 +93,16 @@ fn a_sum_may_be_reordered_but_not_cut_short() {
         )
     };
     let candidates = [&by_warps(16), &by_warps(8), "if (i < n) *out += in[i] / 3;"];
-    check(FLAT, "if (i < n) atomicAdd(out, in[i] / 3);", &candidates, expect![[r#"
+    check(
+        FLAT,
+        "if (i < n) atomicAdd(out, in[i] / 3);",
+        &candidates,
+        expect![[r#"
         It wrote the same values as the original, apart from rounding, in 2 small launches with random contents. That is a test, not a proof.
         With `n` = 512, it writes -0.411458 to `out[0]`, where the original writes 14.79687.
         With `n` = 512, on line 3, one thread uses an element of `out` that another writes, with no barrier between them.
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -97,12 +114,22 @@ fn a_transpose_is_tried_at_a_ragged_size_only_if_the_original_allows_one() {
         s[r][t] = in[(blockIdx.y * 32 + r) * n + i];
         __syncthreads();
         out[(blockIdx.x * 32 + r) * n + blockIdx.y * 32 + t] = s[t][r];";
-    check(SQUARE, &plain(""), &[tiled], expect![[r#"
+    check(
+        SQUARE,
+        &plain(""),
+        &[tiled],
+        expect![[r#"
         It wrote the same values as the original in 2 small launches with random contents. That is a test, not a proof.
-    "#]]);
-    check(SQUARE, &plain("if (i < n && y < n)"), &[tiled], expect![[r#"
+    "#]],
+    );
+    check(
+        SQUARE,
+        &plain("if (i < n && y < n)"),
+        &[tiled],
+        expect![[r#"
         With `n` = 51, two threads write the same element of `out` on line 6.
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -112,17 +139,32 @@ fn what_cannot_be_told_never_passes() {
         "out[i] = sinhf(in[i]);",
         "out[i] = tanhf(in[i ^ 1]);",
     ];
-    check(FLAT, "out[i] = tanhf(in[i]);", &candidates, expect![[r#"
+    check(
+        FLAT,
+        "out[i] = tanhf(in[i]);",
+        &candidates,
+        expect![[r#"
         It wrote the same values as the original in 2 small launches with random contents. That is a test, not a proof.
         Warpscope cannot tell whether it writes the same values: they come from a function whose values it does not compute.
         Warpscope cannot tell whether it writes the same values: they come from a function whose values it does not compute.
-    "#]]);
-    check(FLAT, "out[i] = out[i + 1];", &["out[i] = out[i + 1];"], expect![[r#"
+    "#]],
+    );
+    check(
+        FLAT,
+        "out[i] = out[i + 1];",
+        &["out[i] = out[i + 1];"],
+        expect![[r#"
         Warpscope cannot tell whether it writes the same values: the original goes wrong, since on line 3, one thread uses an element of `out` that another writes, with no barrier between them.
-    "#]]);
-    check(FLAT, "out[i] = out[i];", &[""], expect![[r#"
+    "#]],
+    );
+    check(
+        FLAT,
+        "out[i] = out[i];",
+        &[""],
+        expect![[r#"
         Warpscope cannot tell whether it writes the same values: the original changes nothing in global memory.
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

@@ -180,6 +180,11 @@ impl ValueRun {
         }
     }
 
+    /// Runs only this block of the launch.
+    pub fn restrict(&mut self, block: u64) {
+        self.launch.restrict(block, None);
+    }
+
     pub fn blocks_done(&self) -> u64 {
         self.launch.blocks_done()
     }
@@ -197,6 +202,7 @@ impl ValueRun {
         Outputs {
             arrays,
             race: self.races.worst(),
+            has_atomics: program.graph().accesses.iter().any(|access| access.update.is_some()),
             has_stand_ins: program.code.steps.iter().any(is_hash),
         }
     }

@@ -57,6 +57,7 @@ pub(super) struct Output {
 pub struct Outputs {
     pub(super) arrays: Vec<Output>,
     pub race: Option<Race>,
+    pub(super) has_atomics: bool,
     /// Hashes stand in for some values, so two ways to compute one of those would not agree.
     pub has_stand_ins: bool,
 }
@@ -70,6 +71,12 @@ fn tolerance(scalar: Scalar) -> f64 {
         Scalar::BF16 => 1.6e-2,
         _ => 0.0,
     }
+}
+
+/// The new value at an offset, if it has one.
+fn after(changes: &[Change], offset: u64) -> Option<i64> {
+    let place = changes.binary_search_by_key(&offset, |change| change.offset);
+    place.ok().map(|place| changes[place].after)
 }
 
 impl Outputs {
@@ -109,6 +116,20 @@ impl Outputs {
         }
     }
 
+    /// The same for a part of each launch, where only what both have written can be compared.
+    pub fn compare_overlap(&self, other: &Self) -> Result<Match, Flaw> {
+        // A part of a sum is no result.
+        if self.has_atomics || other.has_atomics {
+            return Ok(Match::Exact);
+        }
+        for array in &other.arrays {
+            if let Some(expected) = self.array(&array.name) {
+                array.within(expected).compare_with(&expected.within(array).changes)?;
+            }
+        }
+        Ok(Match::Exact)
+    }
+
     fn array(&self, name: &str) -> Option<&Output> {
         self.arrays.iter().find(|array| array.name == name)
     }
@@ -122,6 +143,13 @@ impl Output {
 
     pub fn reach(&mut self, end: u64) {
         self.extent = self.extent.max(end);
+    }
+
+    /// Its changes to the elements that another has changed too.
+    fn within(&self, other: &Self) -> Self {
+        let mut common = self.clone();
+        common.changes.retain(|change| after(&other.changes, change.offset).is_some());
+        common
     }
 
     fn length(&self) -> u64 {
@@ -143,10 +171,6 @@ impl Output {
             wanted == got
                 || wanted.is_nan() && got.is_nan()
                 || wanted.is_finite() && (wanted - got).abs() <= allowed
-        };
-        let after = |changes: &[Change], offset: u64| {
-            let place = changes.binary_search_by_key(&offset, |change| change.offset);
-            place.ok().map(|place| changes[place].after)
         };
         let differs = |change: &&Change| {
             let [wanted, got] = [expected, &self.changes]
