@@ -4,6 +4,8 @@ enum cudaError_t { cudaSuccess };
 typedef cudaError_t cudaError;
 typedef struct CUstream_st* cudaStream_t;
 typedef struct CUevent_st* cudaEvent_t;
+typedef unsigned long long cudaGraphConditionalHandle;
+enum { cudaStreamDefault, cudaStreamNonBlocking };
 
 struct cudaExtent { size_t width, height, depth; };
 struct cudaPitchedPtr { void* ptr; size_t pitch, xsize, ysize; };

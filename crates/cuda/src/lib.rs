@@ -40,6 +40,6 @@ pub use program::{
 };
 pub use site::{Assumption, Diagnosis, Earlier, Site, Step};
 pub use source::{KernelInfo, Source, TemplateParameter};
-pub use syntax::Environment;
+pub use syntax::{Environment, is_toolkit_header};
 pub use template_text::split_template_arguments;
 pub use vm::{Issued, Random};

@@ -24,6 +24,10 @@ impl Interpreter<'_> {
             values.get(at).and_then(Value::whole).and_then(|count| u64::try_from(count).ok())
         };
         let success = Value::from(Constant::int(0));
+        // `vector_maths.cuh` overloads these names, but only for vectors.
+        let is_arithmetic = operands.iter().all(|operand| operand.as_object().is_none())
+            && (name.strip_prefix("make_").and_then(BuiltIn::named).is_some()
+                || fold_maths(name, &[], &[]).is_some());
         let result = match (name.trim_end_matches("Async"), &values[..]) {
             ("malloc", [_]) => self.allocation(bytes(0), false),
             ("calloc", [_, _]) => {
@@ -72,7 +76,7 @@ impl Interpreter<'_> {
                 known.map_or_else(Value::default, |number| Constant::size(number).into())
             }
             ("__builtin_unknown", _) => Value::default(),
-            _ if in_prelude => return None,
+            _ if in_prelude && !is_arithmetic => return None,
             _ if name.starts_with("make_") => {
                 let Some(BuiltIn::Vector(vector)) = BuiltIn::named(&name["make_".len()..]) else {
                     return None;

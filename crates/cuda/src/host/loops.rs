@@ -27,15 +27,20 @@ impl Interpreter<'_> {
         let used = self.resolver.budget.used();
         let share = (RUN_WORK / 2).saturating_sub(used) / SHARES;
         let deadline = *self.loop_deadline.get_or_insert(used + share.max(LEAST_NEST_WORK));
+        let mut fills = None;
         self.until(&Jump::Break, |this| {
             if let Some(start) = &repetition.start {
                 this.statement(start);
             }
+            fills = this.fills(repetition, SHORT as u64);
             if repetition.tests_last || this.start == Start::EveryBranch {
                 this.iteration(repetition);
             }
             this.run_loop(repetition, deadline);
         });
+        for (array, formula) in fills.into_iter().flatten() {
+            self.memory.fill(array, formula);
+        }
         self.loop_deadline = outer;
     }
 

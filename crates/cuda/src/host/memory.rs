@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Interpreter;
+use super::fill::Formula;
 use super::value::{Address, Datum, HostVariable, Offset, Operand, Place, Value};
 use crate::types::{Constant, Kind, Type};
 
@@ -40,20 +41,34 @@ struct Object {
     cells: BTreeMap<i64, Cell>,
     /// Whether the bytes in no cell are zero, as opposed to unknown.
     zeroed: bool,
+    /// What a long loop has filled it with. Only a kernel reads that, and any write ends it.
+    formula: Option<Formula>,
 }
 
 /// Objects are shared between copies until one is written, so a copy for a branch is cheap.
 #[derive(Clone, Default, PartialEq)]
 pub struct Memory(BTreeMap<ObjectId, Rc<Object>>);
 
-/// Every byte of an array, which ends in zeros if `bytes` is shorter than it.
+/// All that an array holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Contents {
-    pub bytes: Rc<[u8]>,
-    pub size: u64,
+pub enum Contents {
+    /// It ends in zeros if `bytes` is shorter than it.
+    Bytes {
+        bytes: Rc<[u8]>,
+        size: u64,
+    },
+    Formula(Formula),
 }
 
 impl Object {
+    fn unknown(storage: Storage, size: Option<u64>) -> Self {
+        Self { storage, size, cells: BTreeMap::new(), zeroed: false, formula: None }
+    }
+
+    fn is_unknown(&self) -> bool {
+        !self.zeroed && self.cells.is_empty() && self.formula.is_none()
+    }
+
     /// The cells that hold any of these bytes.
     fn overlapping(&self, start: i64, size: i64) -> impl Iterator<Item = (i64, &Cell)> {
         let near =
@@ -99,6 +114,7 @@ impl Memory {
             }
             work += mine.cells.len() + theirs.cells.len();
             let mine = Rc::make_mut(mine);
+            mine.formula.take_if(|formula| Some(&*formula) != theirs.formula.as_ref());
             mine.zeroed &= theirs.zeroed && mine.cells.keys().eq(theirs.cells.keys());
             mine.cells.retain(|at, cell| match theirs.cells.get(at) {
                 Some(other) if other.size == cell.size => {
@@ -120,8 +136,19 @@ impl Memory {
     }
 
     pub fn forget(&mut self, id: ObjectId) {
-        if let Some(object) = self.0.get_mut(&id).filter(|it| it.zeroed || !it.cells.is_empty()) {
-            *object = Rc::new(Object { cells: BTreeMap::new(), zeroed: false, ..**object });
+        if let Some(object) = self.0.get_mut(&id).filter(|it| !it.is_unknown()) {
+            *object = Rc::new(Object::unknown(object.storage, object.size));
+        }
+    }
+
+    pub fn size_of(&self, id: ObjectId) -> Option<u64> {
+        self.0.get(&id)?.size
+    }
+
+    pub fn fill(&mut self, id: ObjectId, formula: Formula) {
+        if let Some(object) = self.0.get_mut(&id) {
+            let formula = Some(formula);
+            *object = Rc::new(Object { formula, ..Object::unknown(object.storage, object.size) });
         }
     }
 
@@ -138,6 +165,9 @@ impl Memory {
         /// More than a loop that is run to its end can fill.
         const LONGEST: usize = 1 << 16;
         let object = self.0.get(&id)?;
+        if let Some(formula) = &object.formula {
+            return Some(Contents::Formula(formula.clone()));
+        }
         let mut bytes = Vec::new();
         for (&at, cell) in &object.cells {
             let at = usize::try_from(at)
@@ -152,7 +182,7 @@ impl Memory {
         let size = object
             .size
             .filter(|&size| size > 0 && (object.zeroed || size == bytes.len() as u64))?;
-        Some(Contents { bytes: bytes.into(), size })
+        Some(Contents::Bytes { bytes: bytes.into(), size })
     }
 }
 
@@ -173,7 +203,7 @@ impl Interpreter<'_> {
             is_variable: storage != Storage::Heap,
         };
         self.objects_made += 1;
-        self.memory.0.insert(id, Rc::new(Object { storage, size, cells: BTreeMap::new(), zeroed }));
+        self.memory.0.insert(id, Rc::new(Object { zeroed, ..Object::unknown(storage, size) }));
         id
     }
 
@@ -248,7 +278,9 @@ impl Interpreter<'_> {
         if Rc::strong_count(object) > 1 {
             self.resolver.budget.spend(object.cells.len());
         }
-        Some((Rc::make_mut(object), at))
+        let object = Rc::make_mut(object);
+        object.formula = None;
+        Some((object, at))
     }
 
     /// Stores one value, converted to the place's type.
@@ -309,6 +341,9 @@ impl Interpreter<'_> {
         target.clear(at, size);
         let replaces_all = at == 0 && target.size.is_some_and(|all| all as i64 <= size);
         target.zeroed = source.zeroed && (target.zeroed || replaces_all);
+        if replaces_all && start == 0 && source.size >= target.size {
+            target.formula.clone_from(&source.formula);
+        }
         let mut copied = 0;
         for (offset, cell) in source.overlapping(start, size) {
             let is_whole =

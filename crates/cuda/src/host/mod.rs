@@ -6,6 +6,7 @@
 
 mod call;
 mod expression;
+mod fill;
 mod initialise;
 mod launch;
 mod library;

@@ -6,6 +6,7 @@ use vm::{Contents, Region, Scalar};
 
 use super::Program;
 use crate::diagnostic::{Cause, Error, Origin, Result};
+use crate::host;
 use crate::index::Index;
 use crate::number::Number;
 
@@ -118,7 +119,12 @@ impl Program {
                 find(&self.launch.contents, &array.name).filter(|_| is_read && given.is_none());
             let contents = match (given, from_host, &array.initial) {
                 (Some(text), ..) => self.typed_contents(array, text.trim(), shape, args)?,
-                (_, Some(known), _) => Contents::Bytes(known.bytes.to_vec()),
+                (_, Some(host::Contents::Bytes { bytes, .. }), _) => {
+                    Contents::Bytes(bytes.to_vec())
+                }
+                (_, Some(host::Contents::Formula(formula)), _) => {
+                    self.typed_contents(array, &formula.text, shape, args)?
+                }
                 (.., Some(bytes)) => Contents::Bytes(bytes.clone()),
                 _ if self.deciding.contains(&array.name) => {
                     let message =
@@ -136,7 +142,10 @@ impl Program {
                 space: array.space,
                 start: info.start,
                 // Past the end of what the host filled, nothing is known.
-                size: from_host.map_or(size, |known| known.size.min(size)),
+                size: match from_host {
+                    Some(host::Contents::Bytes { size: filled, .. }) => size.min(*filled),
+                    _ => size,
+                },
                 element_size: array.element.size.clamp(1, LARGEST_ELEMENT) as u32,
                 element: array.element.scalar,
                 contents,

@@ -20,6 +20,7 @@ pub use self::run::Run;
 pub use self::values::{Flaw, Inputs, Match, Outputs, Race, ValueProgram, ValueRun};
 use crate::diagnostic::{Cause, Diagnostic, Error, Result};
 use crate::files::SourceMap;
+use crate::host::Contents;
 use crate::launch::Launch;
 use crate::site::{Site, Sites};
 
@@ -69,6 +70,14 @@ impl Program {
         // kernel asks whether it is.
         let tested = graph.tested_for_null();
         launch.nulls.retain(|name| tested.iter().any(|id| graph.arrays[id].name == *name));
+        // A formula gives numbers of the host's type, which says nothing of them as another.
+        launch.contents.retain(|(name, contents)| match contents {
+            Contents::Bytes { .. } => true,
+            Contents::Formula(formula) => graph
+                .arrays
+                .iter()
+                .any(|array| array.name == *name && array.element.scalar == Some(formula.element)),
+        });
         let (arrays, sizes) = layout::place_arrays(&graph, target.capability.into())?;
         ir::run_passes(&mut graph, NVCC_PASSES, target);
         let sites = Sites::of(&graph, sources);

@@ -103,7 +103,7 @@ impl Resolver<'_> {
     pub fn operators_in_scope(&self, scope: &Scope, name: &str) -> Vec<Callee> {
         let namespaces = &self.definitions.namespaces;
         let around = std::iter::successors(Some(scope.namespace()), |&id| namespaces[id].parent);
-        let seen = around.flat_map(|id| namespaces.with_usings(id));
+        let seen = around.flat_map(|id| namespaces.with_usings(id, None));
         seen.flat_map(|id| self.namespace_functions(&namespaces[id].scope, name)).collect()
     }
 

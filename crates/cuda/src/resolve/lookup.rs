@@ -188,7 +188,8 @@ impl Resolver<'_> {
             // A namespace's own members hide those that it uses.
             Entity::Namespace(id) => match self.find_in_namespaces(&[*id], query)? {
                 None => {
-                    self.find_in_namespaces(&self.definitions.namespaces.with_usings(*id), query)
+                    let used = self.definitions.namespaces.with_usings(*id, query.before);
+                    self.find_in_namespaces(&used, query)
                 }
                 found => Ok(found),
             },
@@ -211,7 +212,7 @@ impl Resolver<'_> {
             self.budget.spend(usize::from(distance % 16 == 15));
             let found = match around.link() {
                 Link::Namespace(id) => {
-                    used.extend(namespaces.with_usings(*id));
+                    used.extend(namespaces.with_usings(*id, query.before));
                     let mut here: Vec<NamespaceId> =
                         used.extract_if(.., |it| namespaces.is_inside(*it, *id)).collect();
                     here.sort_unstable();
@@ -222,7 +223,7 @@ impl Resolver<'_> {
                     if let Some(Entity::Namespace(id)) =
                         self.find_path(around.parent(), path, true)?
                     {
-                        used.extend(namespaces.with_usings(id));
+                        used.extend(namespaces.with_usings(id, query.before));
                     }
                     None
                 }

@@ -6,7 +6,7 @@ use index_vec::{IndexVec, define_index_type, index_vec};
 use rustc_hash::FxHashMap;
 
 use super::scope::{Link, Scope};
-use crate::syntax::ast::{Function, Item, Name, Path, Variable};
+use crate::syntax::ast::{Function, Item, Name, Path, Position, Variable};
 
 define_index_type! {
     pub struct NamespaceId = u32;
@@ -24,7 +24,14 @@ pub struct Namespace {
     /// The namespaces inside it, and its aliases for others.
     pub children: FxHashMap<Name, NamespaceId>,
     /// The namespaces whose names can be seen in it too.
-    pub usings: Vec<NamespaceId>,
+    usings: Vec<Using>,
+}
+
+/// A `using namespace`, which counts from its own place on.
+#[derive(Clone, Copy)]
+struct Using {
+    namespace: NamespaceId,
+    from: Position,
 }
 
 pub struct Namespaces {
@@ -95,14 +102,14 @@ impl Namespaces {
                 Item::Namespace { name, transparent, items } => {
                     let child = self.open(id, name);
                     if *transparent {
-                        self.add_using(id, child);
+                        self.add_using(id, Using { namespace: child, from: Position::default() });
                     }
                     self.add(child, items);
                     continue;
                 }
                 Item::UsingNamespace(path) => {
-                    if let Some(used) = self.find(id, path) {
-                        self.add_using(id, used);
+                    if let Some(namespace) = self.find(id, path) {
+                        self.add_using(id, Using { namespace, from: path.position });
                     }
                 }
                 Item::Import { name, path } => {
@@ -128,9 +135,9 @@ impl Namespaces {
         }
     }
 
-    fn add_using(&mut self, id: NamespaceId, used: NamespaceId) {
-        if !self.all[id].usings.contains(&used) {
-            self.all[id].usings.push(used);
+    fn add_using(&mut self, id: NamespaceId, using: Using) {
+        if self.all[id].usings.iter().all(|known| known.namespace != using.namespace) {
+            self.all[id].usings.push(using);
         }
     }
 
@@ -146,16 +153,17 @@ impl Namespaces {
         child
     }
 
-    /// A namespace and all those that it uses, directly or not.
-    pub fn with_usings(&self, id: NamespaceId) -> Vec<NamespaceId> {
+    /// A namespace and all those that it uses, directly or not, at some place or anywhere.
+    pub fn with_usings(&self, id: NamespaceId, before: Option<Position>) -> Vec<NamespaceId> {
         /// More than any real file has, and few enough to search for each name.
         const MOST: usize = 64;
         let mut found = vec![id];
         let mut at = 0;
         while let Some(&next) = found.get(at) {
-            for used in self.all[next].usings.iter().take(MOST) {
-                if found.len() < MOST && !found.contains(used) {
-                    found.push(*used);
+            for using in self.all[next].usings.iter().take(MOST) {
+                let is_seen = before.is_none_or(|before| using.from < before);
+                if is_seen && found.len() < MOST && !found.contains(&using.namespace) {
+                    found.push(using.namespace);
                 }
             }
             at += 1;
@@ -169,7 +177,9 @@ impl Namespaces {
     }
 
     fn child(&self, id: NamespaceId, name: &str) -> Option<NamespaceId> {
-        self.with_usings(id).into_iter().find_map(|id| self.all[id].children.get(name).copied())
+        self.with_usings(id, None)
+            .into_iter()
+            .find_map(|id| self.all[id].children.get(name).copied())
     }
 
     /// The namespace that a path names, as seen from inside another.

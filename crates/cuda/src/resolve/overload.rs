@@ -171,8 +171,13 @@ impl Resolver<'_> {
                 argument.and_then(|it| it.ty.as_ref()),
             );
             // The host interpreter follows a call even into parameters of types that it lacks.
+            // But a member that is missing, such as `T::type`, rules a template out.
+            let is_lacking = |error: &Error| {
+                template.is_empty()
+                    || matches!(error.cause(), Cause::Undeclared(name) if !name.contains("::"))
+            };
             let ty = match ty {
-                Err(_) if caller.side != Side::Device && template.is_empty() => None,
+                Err(error) if caller.side != Side::Device && is_lacking(&error) => None,
                 ty => Some(ty?),
             };
             if let Some(argument) = argument {

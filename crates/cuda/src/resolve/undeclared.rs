@@ -61,11 +61,20 @@ impl Resolver<'_> {
             return Error::unsupported(path.span, &format!("the library's `{text}` is"), hint);
         }
         let message = format!("{what} `{text}` is not declared").trim_start().to_owned();
-        let error = Error::new(Cause::Undeclared(text), path.span, message);
-        match self.spelling(scope, path, also) {
-            Some(hint) => error.with_hint(hint),
-            None => error
-                .with_hint("paste its definition above the kernel, or add the header that has it"),
+        let hint = self.spelling(scope, path, also).unwrap_or_else(|| self.where_to_look());
+        Error::new(Cause::Undeclared(text), path.span, message).with_hint(hint)
+    }
+
+    fn where_to_look(&self) -> String {
+        let unit = &self.definitions.unit;
+        if unit.uses_cutlass {
+            return "CuTe and CUTLASS are not supported; write the loads and stores in plain CUDA"
+                .into();
+        }
+        match &unit.missing_headers[..] {
+            [] => "paste its definition above the kernel, or add the header that has it".into(),
+            [header] => format!("add `{header}`, which was not found, or paste its definition"),
+            [header, ..] => format!("add `{header}` and the other headers that were not found"),
         }
     }
 

@@ -18,6 +18,7 @@ use self::parser::Parser;
 pub use self::parser::{KnownNames, Unparsed};
 use self::prelude::Prelude;
 use self::preprocessor::Preprocessor;
+pub use self::preprocessor::is_toolkit_header;
 pub use self::writes::Writes;
 use crate::diagnostic::{Cause, Error, Result};
 use crate::files::{Files, SourceMap};
@@ -51,6 +52,10 @@ pub struct Unit {
     pub depends_on_device: bool,
     /// Names that decided an `#if` by being undefined, though a missing header may define them.
     pub doubtful_macros: Vec<Name>,
+    /// The user's own headers that were not found.
+    pub missing_headers: Vec<String>,
+    /// Whether it includes CuTe or CUTLASS, whose names are mostly used without their namespace.
+    pub uses_cutlass: bool,
 }
 
 fn check_length(text: &str) -> Result<()> {
@@ -103,6 +108,8 @@ pub fn parse_file(
         output.macros.into_keys().filter(|name| !prelude.macros.contains_key(name)).collect();
     unit.depends_on_device = output.depends_on_device;
     unit.doubtful_macros = output.doubtful_macros;
+    unit.missing_headers = output.missing_headers;
+    unit.uses_cutlass = output.uses_cutlass;
     Ok(unit)
 }
 

@@ -47,6 +47,11 @@ impl Generator {
              namespace {second}::deep {{ __device__ long near(int x) {{ return at(x) - K; }} }}\n\
              namespace {first}_user {{\n  using namespace {first}::inner;\n  \
              __device__ long both(int x) {{ using {second}::at; return at(x) ^ K; }}\n}}\n\
+             namespace {first}_user {{ using namespace {second}; }}\n\
+             namespace {second} {{\n  __device__ long hidden(int x) {{ \
+             using namespace {first}::inner; return at(x) + K; }}\n}}\n\
+             namespace {first} {{\n  namespace late {{\n    using namespace inner;\n    \
+             constexpr int K = 77;\n    __device__ long kept(int x) {{ return x - K; }}\n  }}\n}}\n\
              namespace {alias} = {first}::inner;\n"
         );
         for path in [&first, &format!("{first}::inner"), &second, &alias] {
@@ -57,6 +62,8 @@ impl Generator {
         self.calls.push(format!("{first}::again(@)"));
         self.calls.push(format!("{second}::deep::near(@)"));
         self.calls.push(format!("{first}_user::both(@)"));
+        self.calls.push(format!("{second}::hidden(@)"));
+        self.calls.push(format!("{first}::late::kept(@)"));
         text
     }
 

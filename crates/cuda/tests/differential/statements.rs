@@ -129,6 +129,13 @@ impl Generator {
                 let index = format!("({ty})(@ & 0xffff) - {down} + ({ty})(@ & 255) * 3 + {up}");
                 self.with_arguments(&format!("TOUCH(((short*)out + (@ & 7))[{index}]);\n"), 1)
             }
+            // The large constants cancel, but only in 32 bits.
+            19 if self.rng.bool() => {
+                let ty = self.pick(&["int", "unsigned"]);
+                let high = self.rng.u32(1..=u16::MAX.into()) << 16;
+                let index = format!("({ty})(((unsigned)(@ & 0xffff) | {high}u) - {high}u)");
+                self.with_arguments(&format!("TOUCH(((short*)out + (@ & 7))[{index}]);\n"), 1)
+            }
             _ => {
                 let value = self.expression(3);
                 self.show(&format!("({value})"))

@@ -294,3 +294,57 @@ fn partitions_and_scans() {
         expect![["[2, 2, 1, 1]"]],
     );
 }
+
+#[test]
+fn vectors_have_arithmetic_where_the_samples_header_is_included() {
+    let header = "#include <helper_math.h>\n#include \"helper_math.h\"";
+    let body =
+        "float3 p = make_float3(make_float4(t, 1, 2, 3)) * 2; p += -make_float3(make_int3(1));
+        int2 q = clamp(make_int2(make_float2(p)), 0, 4);
+        out[q.x + int(dot(p, cross(p, p)) + length(make_float2(3, 4))) + min(t, 1)] = 0;";
+    check(Stores, kernel(header, body), expect!["[5, 7, 9, 10]"]);
+    check(
+        Sites,
+        kernel(header, "v[t] += 2 * v[t + 32];"),
+        expect![[r#"
+        3 Load v[t] []
+        3 Store v[t] []
+        3 Load v[t + 32] []"#]],
+    );
+    check(
+        Sites,
+        kernel("", "v[t] += v[t + 32];"),
+        expect![
+            "2: `v[t] += v[t + 32]`: `+=` is not defined for a `float4` and a `float4` (work field by field, or paste the operator's definition)"
+        ],
+    );
+}
+
+#[test]
+fn a_sine_that_may_read_a_table_is_said_not_to_be_counted() {
+    let body = "v[t].x = sinf(t) + cos(1.0 * v[t].y) + sinf(v[t].y) + __sinf(t) + cos(2.0);";
+    check(
+        Sites,
+        kernel("", body),
+        expect![[r#"
+        2 Store v[t].x []
+        2 Load sinf(t) [NotCounted]
+        2 Load cos(1.0 * v[t].y) [NotCounted]
+        2 Load v[t].y []
+        2 Load v[t].y [AlreadyLoaded(Site { text: "v[t].y", line: 2 })]"#]],
+    );
+}
+
+#[test]
+fn a_kernel_may_call_the_runtime() {
+    let body = "cudaStream_t s; cudaStreamCreateWithFlags(&s, cudaStreamNonBlocking);
+        cudaError_t status = cudaGetLastError(); if (status == cudaSuccess) out[t] = 0;
+        cudaStreamDestroy(s);";
+    check(Sites, kernel("", body), expect!["3 Store out[t] []"]);
+}
+
+#[test]
+fn the_highest_bit_is_found_in_ptx() {
+    let body = r#"int top; asm("bfind.u32 %0, %1;" : "=r"(top) : "r"(t)); out[top + 1] = 0;"#;
+    check(Stores, kernel("", body), expect!["[0, 1, 2, 2]"]);
+}

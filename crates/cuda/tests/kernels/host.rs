@@ -501,3 +501,69 @@ fn a_long_reference_computation_is_given_up_but_not_trusted() {
     check(Launches, main("out"), expect!["<<<[9000, 1, 1], [32, 1, 1]>>>"]);
     check(Launches, main("calls"), expect!["<<<[9000, 1, 1], [32, 1, 1]>>>"]);
 }
+
+/// A kernel that scatters by `x`, which is a copy of the host's `h` after these statements.
+fn scatter(statements: &str) -> Case {
+    file(&format!(
+        "__global__ void k(int* o, const int* x) {{ o[x[5000 + threadIdx.x]] = 0; }}
+        int main() {{
+          int n = 1 << 20, s = -3, *o, *x, *h = new int[n], *g = new int[n];
+          {statements}
+          cudaMalloc(&x, 4 * n); cudaMemcpy(x, h, 4 * n, cudaMemcpyHostToDevice);
+          k<<<1, 32>>>(o, x);
+        }}"
+    ))
+}
+
+#[test]
+fn a_long_array_is_filled_by_a_formula() {
+    let both = "for (int j = 0; j < n; j++) { g[j] = rand() % 9; h[j] = j * -s % 100; }";
+    check(Stores, scatter(both), expect!["[0, 3, 6, 9]"]);
+    // The arithmetic is done in the counter's own type.
+    let wrapping = "for (unsigned j = 0; j < n; ++j) h[j] = j * 0x40000000 >> 30;";
+    check(Stores, scatter(wrapping), expect!["[0, 1, 2, 3]"]);
+    let real = "for (int j = 0; j < n; j++) h[j] = j > 5002 ? 7 : int(j * 0.5f);";
+    check(Stores, scatter(real), expect!["[2500, 2500, 2501, 7]"]);
+}
+
+#[test]
+fn a_formula_is_kept_only_if_it_is_the_whole_truth() {
+    for statements in [
+        "for (int j = 0; j < n; j++) h[j] = rand() % n;",
+        "for (int j = 1; j < n; j++) h[j] = j;",
+        "for (int j = 0; j < n - 1; j++) h[j] = j;",
+        "for (int j = 0; j < n; j++) { h[j] = s; s++; }",
+        "for (int j = 0; j < n; j++) { h[j] = s; g[j] = s++; }",
+        "for (int j = 0; j < n; j++) { h[j] = j; h[j] = g[j]; }",
+        "for (int j = 0; j < n; j++) h[j] = j; h[5001] = 0;",
+        "for (int j = 0; j < n; j++) h[j] = j; shuffle(h, h + n);",
+        "for (int j = 0; j < n; j++) h[j] = j; if (rand()) for (int j = 0; j < n; j++) h[j] = 0;",
+        "float* f = (float*)h; for (int j = 0; j < n; j++) f[j] = j;",
+    ] {
+        assert_eq!(scatter(statements).compile().unwrap().0.deciding, ["x"], "{statements}");
+    }
+}
+
+#[test]
+fn the_samples_vector_header_leaves_the_hosts_arithmetic_alone() {
+    check(
+        Launches,
+        program(
+            "#include <helper_math.h>\n",
+            "int2 p = make_int2(3, 4); k<<<min(p.y, 9), 32>>>(a, 1);",
+        ),
+        expect!["<<<[4, 1, 1], [32, 1, 1]>>> s=1"],
+    );
+}
+
+#[test]
+fn a_template_is_followed_though_it_takes_a_librarys_handle() {
+    check(
+        Launches,
+        program(
+            "template <class T> void run(cublasHandle_t h, T* a) { k<<<3, 32>>>(0, sizeof(T)); }",
+            "cublasHandle_t h; double* d; run(h, d);",
+        ),
+        expect!["<<<[3, 1, 1], [32, 1, 1]>>> s=8"],
+    );
+}

@@ -304,9 +304,9 @@ fn pointers_are_read_from_memory() {
             "struct N { N* next; int v; }; __global__ void k(N* n) { while (n) { n->v = 0; \
              n = n->next; } }",
         ),
-        expect![[
-            r#"Data("n"): an address or a branch depends on what `n` holds (give its contents: identity, shuffled, or a formula in the element's number `i`)"#
-        ]],
+        expect![
+            "1: `n = n->next`: this follows more than 4 pointers through memory, as in a linked list (keep the nodes in one array, with indices in place of pointers)"
+        ],
     );
 }
 
@@ -439,4 +439,35 @@ fn pasted_text_reads_as_clean_text() {
         check(Stores, file(&pasted), expect!["[0, 2, 4, 6]"]);
         check(Sites, file(&pasted), expect!["5 Store AT(threadIdx.x) []"]);
     }
+}
+
+#[test]
+fn an_index_wraps_in_32_bits() {
+    let high = "unsigned u = threadIdx.x | 1u << 31;";
+    for store in
+        ["out[u - (1u << 31)]", "out[int(u + (1u << 31))]", "out[(u | 1 << 30) - 0xc0000000]"]
+    {
+        check(Stores, kernel("", &format!("{high} {store} = 0;")), expect!["[0, 1, 2, 3]"]);
+    }
+}
+
+#[test]
+fn a_lambda_copies_an_array_that_is_in_local_memory() {
+    let body = "int list[4] = {0, 1, 2, 3}; auto f = [=](int k) { return list[k & 3]; };
+        list[t & 3] = 9; out[f(t)] = 0;";
+    check(Stores, kernel("", body), expect!["[0, 1, 2, 3]"]);
+}
+
+#[test]
+fn a_large_parameter_stays_in_constant_memory() {
+    check(
+        Sites,
+        file(
+            "struct P { int v[2000]; };
+            __global__ void k(const P p, int* out) { out[threadIdx.x] = p.v[blockIdx.x]; }",
+        ),
+        expect![[r#"
+            2 Store out[threadIdx.x] []
+            2 Load p.v[blockIdx.x] []"#]],
+    );
 }

@@ -456,3 +456,33 @@ fn a_fault_names_its_thread() {
         ],
     );
 }
+
+#[test]
+fn a_blank_in_an_exercise_gets_no_verdict() {
+    check(
+        Stores,
+        kernel("", "out[FIXME] = 0;"),
+        expect![
+            "2: `FIXME`: `FIXME` is a blank that is still to be filled in (write the missing code here)"
+        ],
+    );
+    check(Stores, kernel("const int TODO = 2;", "out[TODO * t] = 0;"), expect!["[0, 2, 4, 6]"]);
+}
+
+#[test]
+fn an_undeclared_name_leads_to_the_header_that_is_missing() {
+    check(
+        Stores,
+        kernel("#include \"mask.h\"", "out[t] = MASK[t];"),
+        expect![
+            "2: `MASK`: the array `MASK` is not declared (add `mask.h`, which was not found, or paste its definition)"
+        ],
+    );
+    check(
+        Stores,
+        kernel("#include <cute/tensor.hpp>", "make_gmem_ptr(out);"),
+        expect![
+            "2: `make_gmem_ptr`: the function `make_gmem_ptr` is not declared (CuTe and CUTLASS are not supported; write the loads and stores in plain CUDA)"
+        ],
+    );
+}

@@ -447,3 +447,25 @@ fn what_is_unsupported_stops_only_the_kernels_that_reach_it() {
         ],
     );
 }
+
+#[test]
+fn a_using_directive_counts_from_its_own_place_on() {
+    let items = "namespace a { const int S = 2; } namespace b { const int S = 5; }
+        using namespace a; __device__ int early() { return S; } using namespace b;";
+    check(Stores, kernel(items, "out[early() * t] = 0;"), expect!["[0, 2, 4, 6]"]);
+    check(
+        Stores,
+        kernel(items, "out[S * t] = 0;"),
+        expect![
+            "3: `S`: `S` is defined more than once (remove one definition, or say which namespace is meant)"
+        ],
+    );
+}
+
+#[test]
+fn long_long_and_unsigned_long_meet_in_unsigned_long_long() {
+    let items =
+        "__device__ int f(long long) { return 1; } __device__ int f(unsigned long) { return 2; }
+        __device__ int f(unsigned long long) { return 3; }";
+    check(Stores, kernel(items, "out[f(1ul + 1ll) * t] = 0;"), expect!["[0, 3, 6, 9]"]);
+}

@@ -40,11 +40,22 @@ impl Builder {
     pub fn advance(&mut self, pointer: Value, index: Value, scalar: Scalar, size: i64) -> Value {
         let (index, addend) = match scalar {
             Scalar::U32 => self.widen_unsigned(pointer, index, size),
-            _ => self.graph.split(index, Scalar::I32),
+            _ => self.split_index(index, Scalar::I32),
         };
         let distance = self.binary_with(Operator::Mul, Scalar::I64, index, size);
         let moved = self.binary(Operator::Add, Scalar::I64, pointer, distance);
         self.offset(moved, addend.wrapping_mul(size))
+    }
+
+    /// A 32-bit index as a value plus a constant that can be added in 64 bits. A large constant
+    /// stays in the value, since the sum may be meant to wrap, as in `u - (1u << 31)`.
+    fn split_index(&self, index: Value, scalar: Scalar) -> (Value, i64) {
+        if let Some(number) = self.graph.constant(index) {
+            return (Value::ZERO, number);
+        }
+        let (rest, addend) = self.graph.split(index, scalar);
+        let addend = Scalar::I32.wrap(addend);
+        if addend.abs() <= WRAP_WINDOW { (rest, addend) } else { (index, 0) }
     }
 
     /// An unsigned 32-bit index as a 64-bit value plus a constant.
@@ -52,13 +63,12 @@ impl Builder {
         // Every other space has 32-bit addresses, which wrap along with the index.
         if self.space_of(self.graph[pointer].arrays) != Ok(Space::Global) {
             let signed = self.convert(index, Scalar::U32, Scalar::I32);
-            return self.graph.split(signed, Scalar::I32);
+            return self.split_index(signed, Scalar::I32);
         }
         if let Some(number) = self.graph.constant(index) {
             return (Value::ZERO, number);
         }
-        let (rest, addend) = self.graph.split(index, Scalar::U32);
-        let addend = Scalar::U32.wrap(addend + WRAP_WINDOW) - WRAP_WINDOW;
+        let (rest, addend) = self.split_index(index, Scalar::U32);
         let subtracts = addend < 0 || matches!(self.graph[rest].op, Op::Binary(Operator::Sub, ..));
         if subtracts && !matches!(self.graph[pointer].op, Op::Array(_)) {
             // As a negative index this could land inside the array, and hide the user's bug.
@@ -101,6 +111,14 @@ impl Builder {
         let Op::Access(id) = self.graph[loaded].op else { return Ok(loaded) };
         let access = self.graph.accesses[id];
         let table = self.graph.array_of(&access);
+        // A loop that steps from a table into its own rows is walking a list.
+        let is_row_of_table = |array: ArrayId| match self.graph.arrays[array].kind {
+            ArrayKind::Pointees { table, .. } => access.extent.arrays.contains(table),
+            _ => false,
+        };
+        if access.extent.arrays.iter().any(is_row_of_table) {
+            return Err(BuildError::TooIndirect);
+        }
         if access.extent.arrays.len() > 1
             || !matches!(access.space, Space::Global | Space::Constant)
         {

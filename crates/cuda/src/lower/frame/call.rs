@@ -1,6 +1,7 @@
 //! Calls: what is called, and with which arguments.
 
 use ir::Value;
+use model::Space;
 
 use super::Frame;
 use crate::diagnostic::{Error, Result};
@@ -314,8 +315,8 @@ impl Frame<'_, '_> {
             let Ok(original) = self.context.place_of(local) else { continue };
             // A `__shared__` variable is not captured, but seen.
             let graph = self.context.builder.graph();
-            if graph[original.address].arrays.iter().any(|array| graph.arrays[array].name == **name)
-            {
+            let mut arrays = graph[original.address].arrays.iter().map(|id| &graph.arrays[id]);
+            if arrays.any(|array| array.name == **name && array.space != Space::Local) {
                 continue;
             }
             let copy = self.bound_to(name, original.ty.clone(), original.into())?;

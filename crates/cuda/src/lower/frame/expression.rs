@@ -386,6 +386,13 @@ impl Frame<'_, '_> {
         let start = self.read(whole.clone())?;
         if start.ty.pointee().or(index.ty.pointee()).is_none() && self.context.mode == Mode::Kernel
         {
+            // An undeclared name in capitals was taken for a number, which it has turned out not to be.
+            let resolver = self.context.resolver;
+            if let ExprKind::Path(path) = &*array.kind
+                && resolver.find(&self.scope, path)?.is_none()
+            {
+                return Err(resolver.undeclared(&self.scope, path, "the array", &[]));
+            }
             return Err(self
                 .context
                 .invalid(format!("a `{}` is not an array or a pointer", start.ty)));

@@ -5,6 +5,7 @@ use model::Space;
 
 use super::{Frame, Target};
 use crate::diagnostic::{Cause, Result};
+use crate::limits::MAX_NAMES;
 use crate::lower::operand::Place;
 use crate::syntax::ast::{Body, Function, Variable};
 use crate::types::{Kind, Qualifiers, Type};
@@ -53,7 +54,18 @@ impl Frame<'_, '_> {
             let address = self.context.read(&pointer.into())?;
             return self.context.dereference(&address);
         }
-        self.context.leaves(&ty)?;
+        // Parameters lie in constant memory. One with too many numbers to name stays there, as an
+        // array.
+        let leaves = self.context.resolver.leaves(&ty, parameter.span)?;
+        if leaves.is_none_or(|leaves| leaves.len() > MAX_NAMES) {
+            let array = self.context.describe_array(
+                &parameter.name,
+                parameter.span,
+                Space::Constant,
+                &ty,
+            )?;
+            return self.context.declare_array(array, ty);
+        }
         let place = self.context.variable(&parameter.name, ty)?;
         let is_restrict = place.ty.qualifiers.contains(Qualifiers::RESTRICT);
         self.fill_parameter(&parameter.name, parameter.span, &place, is_restrict)?;

@@ -1,6 +1,7 @@
 //! Arithmetic functions.
 
-use ir::Value;
+use ir::{Graph, Op, Value};
+use model::Space;
 use vm::Operator;
 
 use super::Call;
@@ -100,7 +101,13 @@ impl Maths {
         let builder = &mut context.builder;
         let scalar = ty.scalar();
         let value = match (self.function, &values[..]) {
-            (Function::Unary(operator), &[a]) => builder.unary(operator, scalar, a),
+            (Function::Unary(operator), &[a]) => {
+                let is_fast = call.name.starts_with("__");
+                if !is_fast && reads_table(builder.graph(), operator, ty, a) {
+                    builder.uncounted(Space::Global, &[]);
+                }
+                builder.unary(operator, scalar, a)
+            }
             (Function::Binary(operator), &[a, b]) => builder.binary(operator, scalar, a, b),
             (Function::Absolute, &[a]) if !scalar.is_signed() && !scalar.is_float() => a,
             (Function::Absolute, &[a]) => {
@@ -118,6 +125,17 @@ impl Maths {
         };
         Ok(Some(Typed::new(value, self.result_type(ty)).into()))
     }
+}
+
+/// Whether CUDA's library is likely to read a table in global memory for this call. A sine or a
+/// cosine always does in double precision. In single precision it does for an angle of 105,615 or
+/// more, which is what a whole number such as the thread's index comes to.
+fn reads_table(graph: &Graph, operator: Operator, ty: Primitive, angle: Value) -> bool {
+    if !matches!(operator, Operator::Sin | Operator::Cos) || graph.constant(angle).is_some() {
+        return false;
+    }
+    ty == Primitive::Double
+        || matches!(graph[angle].op, Op::Unary(Operator::Convert(from), _) if !from.is_float())
 }
 
 /// The same functions for host code. `None` if the name is none of them, and `Some(None)` if its

@@ -59,6 +59,8 @@ pub enum Intrinsic {
     Unknown,
     /// The same, from a call that uses memory in this space in a way that is not counted.
     Uncounted(Space),
+    /// A call of the runtime from a kernel, which touches no array and is taken to succeed.
+    Runtime,
     /// A hint to the compiler, or a pause.
     Ignored,
 }
@@ -106,6 +108,11 @@ impl Intrinsic {
             "__ballot" => Self::Ballot,
             // In a kernel, this waits for the kernels that it has launched, and always succeeds.
             "printf" | "assert" | "cudaDeviceSynchronize" => Self::Print,
+            "cudaStreamCreateWithFlags"
+            | "cudaStreamDestroy"
+            | "cudaGetLastError"
+            | "cudaPeekAtLastError"
+            | "cudaGraphSetConditional" => Self::Runtime,
             "clock" | "clock64" | "__builtin_unknown" => Self::Unknown,
             "__builtin_uncounted_shared" => Self::Uncounted(Space::Shared),
             "__builtin_uncounted_global" => Self::Uncounted(Space::Global),
@@ -175,6 +182,15 @@ impl Intrinsic {
                     call.given_type().cloned().unwrap_or(Primitive::Float.into()),
                     value,
                 )?
+            }
+            (Self::Runtime, _) => {
+                let numbers = call.numbers(context)?;
+                // A handle that it is given to fill in stays in its register.
+                let builder = &mut context.builder;
+                let read: Vec<Value> =
+                    numbers.into_iter().filter(|&it| !builder.is_in_registers(it)).collect();
+                builder.keep_alive(&read);
+                Typed::zero().into()
             }
             (Self::Ignored, _) => Operand::void(),
             _ => return Ok(None),

@@ -11,7 +11,8 @@ use crate::diagnostic::Result;
 use crate::ptx::{Instruction, Operand};
 
 /// Modifiers that change a result in ways that are not modelled.
-const INEXACT: [&str; 9] = ["sat", "cc", "approx", "full", "ftz", "rz", "rm", "rp", "relu"];
+const INEXACT: [&str; 10] =
+    ["sat", "cc", "approx", "full", "ftz", "rz", "rm", "rp", "relu", "shiftamt"];
 
 impl Lowerer<'_, '_> {
     /// Whether the instruction is one of those that are modelled.
@@ -86,6 +87,11 @@ impl Lowerer<'_, '_> {
             }
             ("popc", &[a]) => builder.unary(Operator::CountOnes, scalar, a),
             ("clz", &[a]) => builder.unary(Operator::LeadingZeros, scalar, a),
+            ("bfind", &[a]) if scalar == Scalar::U32 => {
+                let zeros = builder.unary(Operator::LeadingZeros, scalar, a);
+                let top = builder.constant(31);
+                builder.binary(Operator::Sub, scalar, top, zeros)
+            }
             ("brev", &[a]) => builder.unary(Operator::ReverseBits, scalar, a),
             ("selp", &[a, b, condition]) => self.select(condition, a, b),
             ("bfe", &[a, start, length]) if !scalar.is_signed() => {

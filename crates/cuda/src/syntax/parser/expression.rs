@@ -323,6 +323,10 @@ impl Parser<'_> {
                     "give the fields in order",
                 ));
             }
+            _ if self.at_blank() => {
+                let message = format!("`{}` is a blank that is still to be filled in", self.text());
+                return Err(Error::invalid(start, message).with_hint("write the missing code here"));
+            }
             _ if self.at_path() => {
                 let path = self.path(Context::Expression)?;
                 self.unit.has_launches |= path.launches_by_call();
@@ -339,6 +343,14 @@ impl Parser<'_> {
             _ => return Err(self.expected("a value")),
         };
         Ok(self.node(start, kind))
+    }
+
+    /// Whether this is a gap in an exercise. Guessing a number for it would give a verdict on code
+    /// that nobody has written. In host code it only leaves a value unknown.
+    fn at_blank(&self) -> bool {
+        matches!(self.text(), "FIXME" | "TODO")
+            && !self.in_host
+            && self.kind_of(self.text()).is_none()
     }
 
     fn literal(&mut self, read: fn(&str) -> Option<Constant>) -> Result<ExprKind> {

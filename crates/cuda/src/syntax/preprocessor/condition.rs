@@ -54,7 +54,7 @@ impl Preprocessor<'_> {
         let defined = self.output.macros.contains_key(&name.text) || name.is("__has_include");
         let doubtful = &mut self.output.doubtful_macros;
         if !defined
-            && self.misses_header
+            && !self.output.missing_headers.is_empty()
             && is_macro_style(&name.text)
             && !doubtful.contains(&name.text)
         {

@@ -8,12 +8,17 @@ use std::rc::Rc;
 use ir::{FileId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::condition::is_toolkit_header;
 use self::expand::Macro;
 use super::lexer::{self, Name, Token, TokenKind};
 use crate::diagnostic::{Error, Result};
 use crate::files::{Files, Header, SourceMap};
 use crate::limits::{MAX_HEADER_BYTES, MAX_NESTING};
 use crate::spelling::suggestion;
+
+/// Unlike the prelude it is read only where it is included, since other programs define the same
+/// operators for themselves.
+const VECTOR_MATHS: &str = include_str!("../../../prelude/vector_maths.cuh");
 
 pub type Macros = FxHashMap<Name, Rc<Macro>>;
 
@@ -31,6 +36,8 @@ pub struct Output {
     pub packing: Vec<Packing>,
     pub depends_on_device: bool,
     pub doubtful_macros: Vec<Name>,
+    pub missing_headers: Vec<String>,
+    pub uses_cutlass: bool,
 }
 
 /// An `#if` that has not ended.
@@ -53,8 +60,7 @@ pub struct Preprocessor<'a> {
     header_depth: usize,
     /// Headers that have `#pragma once` or an include guard, with the guard's name.
     read_once: FxHashMap<FileId, Option<Name>>,
-    /// Whether one of the user's own headers has not been found.
-    misses_header: bool,
+    has_vector_maths: bool,
     /// Names that the text itself defines or undefines, wherever it does.
     own_macros: FxHashSet<Name>,
     saved_packing: Vec<Option<u64>>,
@@ -72,7 +78,7 @@ impl<'a> Preprocessor<'a> {
             header_bytes: 0,
             header_depth: 0,
             read_once: FxHashMap::default(),
-            misses_header: false,
+            has_vector_maths: false,
             own_macros: FxHashSet::default(),
             saved_packing: Vec::new(),
         }
@@ -190,8 +196,7 @@ impl<'a> Preprocessor<'a> {
         // A forum may have taken `<stdio.h>` for a tag, and left a bare `#include`.
         let Some((name, quoted)) = written else { return Ok(()) };
         let Some(header) = self.find_header(&name, quoted, directive) else {
-            self.misses_header |= quoted && !condition::is_toolkit_header(&name);
-            return Ok(());
+            return self.do_without(name, quoted);
         };
         let length = header.text.len();
         let file = self.sources.add(header, directive);
@@ -216,6 +221,21 @@ impl<'a> Preprocessor<'a> {
         self.header_depth += 1;
         self.run(&tokens)?;
         self.header_depth -= 1;
+        Ok(())
+    }
+
+    /// Goes on without a header that is not at hand.
+    fn do_without(&mut self, name: String, quoted: bool) -> Result<()> {
+        let file_name = name.rsplit('/').next().unwrap_or(&name);
+        if matches!(file_name, "helper_math.h" | "cutil_math.h") {
+            if !std::mem::replace(&mut self.has_vector_maths, true) {
+                self.run_built_in(VECTOR_MATHS)?;
+            }
+        } else if name.starts_with("cute/") || name.starts_with("cutlass/") {
+            self.output.uses_cutlass = true;
+        } else if quoted && !is_toolkit_header(&name) {
+            self.output.missing_headers.push(name);
+        }
         Ok(())
     }
 
