@@ -48,7 +48,10 @@ fn choose(start: &Completed, fallback: Option<u32>) -> Result<Completed, Problem
         let is_new =
             |(part, _): &(LaunchPart, Role)| choice.assumed.iter().all(|it| it.part != *part);
         let Some((part, role)) = lacking(&error, &info).filter(is_new) else {
-            return Err(before_guessing.unwrap_or(error).into());
+            // No value of a macro would declare a function, so that is what stands in the way.
+            let is_another_gap =
+                matches!(&error.cause, Cause::Undeclared(name) if !name.contains("::"));
+            return Err(before_guessing.filter(|_| !is_another_gap).unwrap_or(error).into());
         };
         if matches!(part, LaunchPart::Define(_)) {
             before_guessing.get_or_insert(error);

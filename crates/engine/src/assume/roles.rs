@@ -71,6 +71,7 @@ const TELLTALES: &[(Role, &[&str])] = &[
             "vec",
             "depth",
             "level",
+            "levels",
             "degree",
         ],
     ),
@@ -86,6 +87,7 @@ const TELLTALES: &[(Role, &[&str])] = &[
             "sz", "len", "length", "count", "num", "numel", "total", "width", "height", "rows",
             "cols", "columns", "row", "col", "nrows", "ncols", "dim", "dims", "dimx", "dimy",
             "pitch", "ld", "lda", "ldb", "ldc", "elements", "nnz", "end", "max", "ds", "dsize",
+            "seqlen", "seq", "tokens", "hidden",
         ],
     ),
 ];
@@ -111,13 +113,20 @@ fn words_of(name: &str) -> Vec<String> {
 impl Role {
     /// The role of a whole number with this name.
     pub(super) fn of_number(name: &str) -> Self {
+        const EXTENTS: [&str; 6] = ["width", "height", "len", "length", "size", "count"];
         let mut words = words_of(name);
+        let is_extent = words.last().is_some_and(|last| EXTENTS.contains(&last.as_str()));
         // BLOCK_SIZE and blockSize are one word here.
         words.push(words.concat());
         let gives_away =
             |telltales: &[&str]| words.iter().any(|it| telltales.contains(&it.as_str()));
         let found = TELLTALES.iter().find(|(_, telltales)| gives_away(telltales));
-        found.map_or(Self::Unknown, |&(role, _)| role)
+        match found {
+            // As in `baseWidth` or `index_count`, which an offset's 0 would leave without work.
+            Some((Self::Offset, _)) if is_extent => Self::Size,
+            Some(&(role, _)) => role,
+            None => Self::Unknown,
+        }
     }
 
     pub(super) fn of_parameter(parameter: &Parameter) -> Self {
@@ -221,6 +230,7 @@ mod tests {
         let roles =
             [Role::Size, Role::Size, Role::Threads, Role::Tile, Role::SmallCount, Role::Flag];
         assert_eq!(names.map(Role::of_number), roles);
+        assert_eq!(["baseWidth", "row_base"].map(Role::of_number), [Role::Size, Role::Offset]);
         assert_eq!(["sigma", "", "_2"].map(Role::of_number), [Role::Unknown; 3]);
         assert_eq!(
             ["rowptr", "seqLens", "col"].map(Contents::of),

@@ -33,6 +33,8 @@ pub(super) fn search(start: &Completed, best: &mut Best) -> Result<(), Problem> 
         let can_shrink = at + 1 < sizes.len();
         for contents in 0..if lacks_contents { CONTENTS } else { 1 } {
             let values = fill(start, &kernel, size, contents)?;
+            // With these values the host code may take another path, on which more is unknown.
+            let values = fill(&values, &BoundKernel::as_given(&values.scenario)?, size, contents)?;
             let fitness = with_launches(&values, axes, can_shrink, best)?;
             if best.is_settled() {
                 return Ok(());

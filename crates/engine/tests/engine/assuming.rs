@@ -191,3 +191,13 @@ fn what_the_code_only_seems_to_say_is_listed_and_varied() {
         }";
     assert_eq!(listed(configured), r#"["BY_COLUMN"] ["BY_COLUMN"]"#);
 }
+
+#[test]
+fn a_missing_function_is_named_though_a_macro_is_missing_first() {
+    let source = "__global__ void k(float *a) {
+        __shared__ float s[TILE];
+        a[div_up(threadIdx.x, TILE)] = s[0];
+    }";
+    let problem = BoundKernel::of(&scenario(source, "")).err().unwrap().to_string();
+    assert!(problem.contains("`div_up` is not declared"), "{problem}");
+}
