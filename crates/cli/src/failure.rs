@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::{fmt, io};
 
 use cuda::{Origin, line_of};
+use engine::BoundKernel;
 use scenario::{Problem, Scenario};
 
 /// Bytes of a line that are shown on each side of a fault.
@@ -17,7 +18,15 @@ pub enum Failure {
 
 impl Failure {
     pub fn in_scenario(problem: &Problem, scenario: &Scenario) -> Self {
-        Self::Message(describe(problem, scenario))
+        let mut message = describe(problem, scenario);
+        // A guess may be at fault, and not the user's code.
+        let assumed = BoundKernel::of(scenario).map(|kernel| kernel.assumed).unwrap_or_default();
+        if !assumed.is_empty() {
+            let values: Vec<String> =
+                assumed.iter().map(|it| format!("{} = {}", it.part.name(), it.value)).collect();
+            message += &format!("\nnote: These values were assumed: {}.", values.join("; "));
+        }
+        Self::Message(message)
     }
 }
 

@@ -9,7 +9,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use engine::{drop_unused_values, settle, settle_edit, settle_strictly};
 use scenario::json::{self, MAX_JSON};
 use scenario::settings::{self, SCENARIO};
-use scenario::{Change, Problem, Scenario, State};
+use scenario::{Problem, Scenario, State};
 
 use crate::failure::Failure;
 use crate::flags::{self, Pair};
@@ -70,11 +70,11 @@ pub fn before_flags(matches: &ArgMatches, file: Option<&str>) -> Result<(State, 
             has_spare_values = false;
         }
         Some((path, text)) => {
-            state.scenario.change(Change::Source(text.to_owned()))?;
             // Only for source that the user named: a link or a scenario opens no other file.
             let folders: Vec<PathBuf> =
                 matches.get_many("include").into_iter().flatten().cloned().collect();
-            headers::gather(&mut state.scenario, path.parent().unwrap_or(path), &folders)?;
+            let kernel = matches.try_get_one::<String>("kernel").ok().flatten();
+            headers::load(&mut state.scenario, path, text, &folders, kernel.map(String::as_str))?;
         }
         None => {}
     }

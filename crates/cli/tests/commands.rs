@@ -295,24 +295,22 @@ fn a_links_leftovers_do_not_stop_a_command() {
 
 #[test]
 fn follows_includes_and_takes_macros() {
-    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("includes");
     let main = "#include \"parts/index.h\"\n#include <gap.h>\n#include <missing.h>
         __global__ void k(char *a) { a[at(threadIdx.x) * GAP * EXTRA] = 0; }";
-    for (name, text) in [
-        ("main.cu", main),
-        (
-            "parts/index.h",
-            "#pragma once\n#include \"twice.h\"\n__device__ int at(int t) { return TWICE(t); }",
-        ),
-        ("parts/twice.h", "#include \"index.h\"\n#define TWICE(x) (2 * (x))"),
-        ("elsewhere/gap.h", "#define GAP 3"),
-        ("scenario.json", &serde_json::json!({"source": main}).to_string()),
-    ] {
-        let path = folder.join(name);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text).unwrap();
-    }
-    let path = |name: &str| folder.join(name).display().to_string();
+    let root = project(
+        "includes",
+        &[
+            ("main.cu", main),
+            (
+                "parts/index.h",
+                "#pragma once\n#include \"twice.h\"\n__device__ int at(int t) { return TWICE(t); }",
+            ),
+            ("parts/twice.h", "#include \"index.h\"\n#define TWICE(x) (2 * (x))"),
+            ("elsewhere/gap.h", "#define GAP 3"),
+            ("scenario.json", &serde_json::json!({"source": main}).to_string()),
+        ],
+    );
+    let path = |name: &str| format!("{root}/{name}");
     let include = format!("-I{}", path("elsewhere"));
     let flags = ["--grid", "1", "--block", "32", &include, "-DEXTRA=5"];
     let explain = |file: &str, status, expected| {
@@ -321,4 +319,74 @@ fn follows_includes_and_takes_macros() {
     explain(&path("main.cu"), 0, "30 sectors per request");
     // A scenario may have come from anyone, so it opens no file.
     explain(&path("scenario.json"), 1, "`at` is not declared");
+}
+
+/// Writes some files into a new folder, and gives its path.
+fn project(name: &str, files: &[(&str, &str)]) -> String {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    for (name, text) in files {
+        let path = folder.join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder.display().to_string()
+}
+
+#[test]
+fn finds_a_header_in_a_usual_folder_and_says_so() {
+    let main = "#include \"at.h\"\n__global__ void k(float *a) { a[at(threadIdx.x)] = 0; }";
+    let times = |factor: u32| format!("__device__ int at(int t) {{ return {factor} * t; }}");
+    let root = project(
+        "usual",
+        &[
+            ("one/src/main.cu", main),
+            ("one/include/at.h", &times(2)),
+            ("two/src/main.cu", main),
+            ("two/include/at.h", &times(2)),
+            ("two/utils/at.h", &times(4)),
+            ("alone/.git/HEAD", ""),
+            ("alone/main.cu", main),
+            ("common/at.h", &times(8)),
+        ],
+    );
+    let explain = |file: &str, flags: &[&str], status, expected: &[&str]| {
+        let path = format!("{root}/{file}");
+        check(
+            &[&["explain", &path, "--grid", "1", "--block", "32"], flags].concat(),
+            "",
+            status,
+            expected,
+        );
+    };
+    explain("one/src/main.cu", &[], 0, &["at.h is taken to be", "8 sectors per request"]);
+    explain("one/src/main.cu", &["-I", &format!("{root}/common")], 0, &["32 sectors per request"]);
+    // There is no choosing between two, and no looking outside the project.
+    explain("two/src/main.cu", &[], 1, &["`at.h`, which was not found"]);
+    explain("alone/main.cu", &[], 1, &["`at.h`, which was not found"]);
+}
+
+#[test]
+fn reads_a_part_of_a_source_within_the_whole() {
+    let whole = "struct Cell { int key, rest[3]; };\n#include \"parts.cu\"
+        int main() { k<<<3, 32>>>(0); }";
+    let part = "__global__ void k(Cell *a) { a[threadIdx.x].key = 0; }";
+    let root = project(
+        "parts",
+        &[("whole.cu", whole), ("parts.cu", "#include \"part.cuh\""), ("part.cuh", part)],
+    );
+    let expected = ["read as part of", "k<<<3, 32>>>", "16 sectors per request"];
+    check(&["explain", &format!("{root}/part.cuh")], "", 0, &expected);
+}
+
+#[test]
+fn a_fault_names_the_values_that_were_assumed() {
+    let source = "template <int TILE> __global__ void k(float *a) {
+        __shared__ float s[TILE]; s[threadIdx.x + 99] = 0; a[0] = s[threadIdx.x];
+    }";
+    check(
+        &["explain", "-"],
+        source,
+        1,
+        &["past its end", "These values were assumed", "TILE = 32"],
+    );
 }
