@@ -22,7 +22,6 @@ jobs:
           path: .tools
           key: tools-${{ runner.os }}-${{ hashFiles('run', 'Cargo.lock') }}
           restore-keys: tools-${{ runner.os }}-
-      - run: rustup toolchain install 1.96.0 --profile minimal --target wasm32-unknown-unknown && rustup default 1.96.0
       - run: ./run build
       - run: node scripts/check-size.mjs dist
       - uses: actions/upload-pages-artifact@v5
