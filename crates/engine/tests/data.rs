@@ -173,6 +173,7 @@ fn one_access_has_a_shape_only_if_its_index_gives_it_one() {
         let scenario = access(link);
         assert_eq!(shapes(&scenario), expected, "{link}");
         assert_eq!(view(&scenario).has_something_to_say(), expected != "a strip", "{link}");
+        assert_eq!(BlockTrace::has_something_to_say(&scenario, 0), expected != "a strip", "{link}");
     }
 }
 

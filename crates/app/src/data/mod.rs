@@ -36,10 +36,10 @@ fn use_view(app: &App) -> Option<View> {
 }
 
 pub fn has_something_to_say(app: &App) -> bool {
-    let trace = app.scene.as_ref().and_then(|scene| {
-        data::BlockTrace::of(&scene.scenario, scene.warp.requests.position.place.block).ok()
-    });
-    trace.is_some_and(|trace| trace.has_something_to_say())
+    app.scene.as_ref().is_some_and(|scene| {
+        let block = scene.warp.requests.position.place.block;
+        data::BlockTrace::has_something_to_say(&scene.scenario, block)
+    })
 }
 
 /// All that one frame of the figure depends on.

@@ -8,6 +8,7 @@ use scenario::{Problem, Scenario};
 
 use super::recognise::recognise;
 use super::recording::{Recording, SiteUse, SiteVisit, offsets, words_of};
+use super::structs::of_type;
 use super::{Array, ArrayView, ByteSet, DataView, Stop, Switch, Usage, WarpAccess, timeline};
 use crate::recent::Recent;
 use crate::{Position, WarpRequests};
@@ -116,8 +117,15 @@ impl BlockTrace {
     }
 
     /// Whether its views add to the picture of the addresses.
-    pub fn has_something_to_say(&self) -> bool {
-        self.arrays.iter().any(|traced| traced.array.is_worth_showing(self.is_kernel))
+    pub fn has_something_to_say(scenario: &Scenario, block: u64) -> bool {
+        // Most pages open on a plain stride, whose first picture should not wait for a block.
+        let is_scalar = scenario.access().is_some_and(|it| of_type(&it.element).is_none());
+        if is_scalar && scenario.stride().is_some() {
+            return false;
+        }
+        Self::of(scenario, block).is_ok_and(|trace| {
+            trace.arrays.iter().any(|traced| traced.array.is_worth_showing(trace.is_kernel))
+        })
     }
 
     /// An access of a stop. It keeps to the site, or else to the array, that was selected before.

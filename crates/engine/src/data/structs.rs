@@ -120,7 +120,7 @@ fn unnamed(count: u64, field_size: u64) -> Structs {
 }
 
 /// The fields of a vector type or of the ready-made structs, and the type of one field.
-fn of_type(element: &Element) -> Option<(Structs, Element)> {
+pub fn of_type(element: &Element) -> Option<(Structs, Element)> {
     let scalar = match element.name.as_str() {
         "struct" | "aligned-struct" => "float",
         name => vector_scalar(name)?,
