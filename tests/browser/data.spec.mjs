@@ -57,6 +57,23 @@ test('pointing at a cell names it, and lights its thread in the addresses', asyn
   await expect(rings.first()).toBeAttached();
 });
 
+test('the arrow keys walk over the cells, and say which they are on', async ({ page, open }) => {
+  await open(`${COLUMN}&warp=5`);
+  await button(page, 'Unroll rows').focus();
+  await page.keyboard.press('Shift+Tab');
+  await expect(figure(page)).toBeFocused();
+  const spoken = data(page).locator('[aria-live]');
+  const names = [];
+  for (const key of ['ArrowRight', 'ArrowRight', 'ArrowLeft']) {
+    await page.keyboard.press(key);
+    await expect(spoken).not.toHaveText(names.at(-1) ?? '');
+    names.push(await spoken.textContent());
+  }
+  expect(names[2]).toBe(names[0]);
+  await expect(region(page, 'The picture').locator('.over path').first()).toBeAttached();
+  expect(page.url()).not.toContain('step=');
+});
+
 test('rows unroll into memory by degrees, and the link keeps them so', async ({ page, open }) => {
   await page.emulateMedia({ reducedMotion: 'no-preference' });
   await open(COLUMN);

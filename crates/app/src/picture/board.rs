@@ -13,7 +13,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::pointing::{overlay, tip};
+use super::pointing::{Arrow, overlay, tip};
 use super::{Canvas, cover, svg, use_canvas};
 use crate::app::{App, Shared};
 
@@ -344,13 +344,7 @@ impl Handlers {
 
     fn key(&self, event: KeyboardEvent) {
         let Some((_, spot)) = self.source(&event) else { return };
-        let (forward, by_row) = match event.key().as_str() {
-            "ArrowLeft" => (false, false),
-            "ArrowRight" => (true, false),
-            "ArrowUp" => (false, true),
-            "ArrowDown" => (true, true),
-            _ => return,
-        };
+        let Some(Arrow { forward, by_row }) = Arrow::of(&event) else { return };
         event.prevent_default();
         match spot.part {
             Part::Lane(lane) if event.shift_key() => {

@@ -3,11 +3,11 @@
 use std::any::Any;
 use std::rc::Rc;
 
-use figure::{Drawing, Palette, Part, Size};
+use figure::{Drawing, Palette, Part, Size, Spot};
 use store::{Pointed, Verb};
 use yew::prelude::*;
 
-use super::pointing::{overlay, tip};
+use super::pointing::{Arrow, overlay, tip};
 use super::{svg, use_canvas};
 use crate::app::{App, Shared};
 
@@ -49,7 +49,8 @@ pub struct Props {
     pub palette: Palette,
     /// Whether the figure chooses its own height.
     pub natural: bool,
-    /// Given this, the figure names what the pointer is on, and lights up with the other figures.
+    /// Given this, the figure names what the pointer or the arrow keys are on, and lights up with
+    /// the other figures.
     #[prop_or_default]
     pub pointing: Option<App>,
     /// Told the number of the [`Part::Side`] that is clicked.
@@ -60,7 +61,7 @@ pub struct Props {
 #[component]
 pub fn Figure(Props { draw, palette, natural, pointing, onside }: &Props) -> Html {
     let canvas = use_canvas(*natural);
-    let pointed = use_state_eq(|| None::<usize>);
+    let pointed = use_state_eq(|| None::<Pointer>);
     let drawn = use_memo((draw.clone(), canvas.size), |(draw, size)| {
         size.map(|size| Shared::new(draw.0.draw(size)))
     });
@@ -68,16 +69,34 @@ pub fn Figure(Props { draw, palette, natural, pointing, onside }: &Props) -> Htm
     let label = drawing.map_or_else(|| "A figure".into(), |drawing| drawing.description.clone());
 
     let live = pointing.as_ref().zip(drawing);
-    let point = live.map(|(app, drawing)| {
+    let point_at = live.map(|(app, drawing)| {
         let drawing = drawing.clone();
-        let canvas = canvas.clone();
         let pointed = pointed.setter();
-        app.with(move |app, event: Option<PointerEvent>| {
-            let spot = event.and_then(|event| drawing.spot_at(canvas.locate(&drawing, &event)));
-            pointed.set(spot);
-            app.send(Verb::Point(Pointed::lanes(spot.map_or(0, |at| drawing.spots[at].lanes))));
+        app.with(move |app, at: Option<Pointer>| {
+            pointed.set(at);
+            let lanes = at.map_or(0, |at| drawing.spots[at.spot].lanes);
+            app.send(Verb::Point(Pointed::lanes(lanes)));
         })
     });
+    let onpointer = point_at.as_ref().zip(drawing.cloned()).map(|(point_at, drawing)| {
+        let canvas = canvas.clone();
+        point_at.reform(move |event: PointerEvent| {
+            let spot = drawing.spot_at(canvas.locate(&drawing, &event))?;
+            Some(Pointer { spot, by_key: false })
+        })
+    });
+    let onkeydown = point_at.clone().zip(drawing.cloned()).map(|(point_at, drawing)| {
+        let from = pointed.map(|at| at.spot);
+        Callback::from(move |event: KeyboardEvent| {
+            if let Some(spot) = Arrow::of(&event).and_then(|arrow| walk(&drawing, from, arrow)) {
+                event.prevent_default();
+                point_at.emit(Some(Pointer { spot, by_key: true }));
+            }
+        })
+    });
+    let spot = drawing.zip(*pointed).and_then(|(drawing, at)| drawing.spots.get(at.spot));
+    let spoken = spot.filter(|_| pointed.is_some_and(|at| at.by_key)).map(|spot| &spot.name);
+    let walkable = live.is_some_and(|(_, drawing)| drawing.spots.iter().any(is_named));
     let onclick = onside.clone().zip(drawing.cloned()).map(|(onside, drawing)| {
         let canvas = canvas.clone();
         Callback::from(move |event: MouseEvent| {
@@ -90,24 +109,54 @@ pub fn Figure(Props { draw, palette, natural, pointing, onside }: &Props) -> Htm
         })
     });
     html! {
-        <div
-            ref={&canvas.node}
-            class={canvas.class()}
-            style={canvas.style(drawing.map(|drawing| &**drawing))}
-            role="img"
-            aria-label={label}
-            {onclick}
-            onpointerdown={point.as_ref().map(|point| point.reform(Some))}
-            onpointermove={point.as_ref().map(|point| point.reform(Some))}
-            onpointerleave={point.as_ref().map(|point| point.reform(|_| None))}
-        >
-            if let Some(drawing) = drawing {
-                { svg(drawing, *palette) }
+        <>
+            <div
+                ref={&canvas.node}
+                class={canvas.class()}
+                style={canvas.style(drawing.map(|drawing| &**drawing))}
+                role="img"
+                aria-label={label}
+                tabindex={walkable.then_some("0")}
+                {onclick}
+                {onkeydown}
+                onpointerdown={onpointer.clone()}
+                onpointermove={onpointer}
+                onpointerleave={point_at.as_ref().map(|point_at| point_at.reform(|_| None))}
+                onblur={point_at.as_ref().map(|point_at| point_at.reform(|_| None))}
+            >
+                if let Some(drawing) = drawing {
+                    { svg(drawing, *palette) }
+                }
+                if let Some((app, drawing)) = live {
+                    { overlay(figure::highlight(drawing, app.store.pointed.lanes), *palette) }
+                    { tip(drawing, spot) }
+                }
+            </div>
+            if walkable {
+                <span class="unseen" aria-live="polite">{ spoken }</span>
             }
-            if let Some((app, drawing)) = live {
-                { overlay(figure::highlight(drawing, app.store.pointed.lanes), *palette) }
-                { tip(drawing, pointed.and_then(|at| drawing.spots.get(at))) }
-            }
-        </div>
+        </>
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Pointer {
+    spot: usize,
+    /// A screen reader is told only what the keyboard comes to.
+    by_key: bool,
+}
+
+fn is_named(spot: &Spot) -> bool {
+    !spot.name.is_empty()
+}
+
+/// The named spot that an arrow key leads to. The walk starts again at either end.
+fn walk(drawing: &Drawing, from: Option<usize>, arrow: Arrow) -> Option<usize> {
+    let mut named: Vec<usize> =
+        (0..drawing.spots.len()).filter(|&at| is_named(&drawing.spots[at])).collect();
+    if !arrow.forward {
+        named.reverse();
+    }
+    let next = named.iter().position(|&at| Some(at) == from).map_or(0, |place| place + 1);
+    named.get(next).or(named.first()).copied()
 }

@@ -11,6 +11,25 @@ const TIP_DISTANCE: f32 = 6.0;
 /// A spot below this share of the drawing's height has its tip above it.
 const LOW_SPOT: f32 = 0.7;
 
+/// An arrow key.
+#[derive(Clone, Copy)]
+pub struct Arrow {
+    pub forward: bool,
+    pub by_row: bool,
+}
+
+impl Arrow {
+    pub fn of(event: &KeyboardEvent) -> Option<Self> {
+        match event.key().as_str() {
+            "ArrowLeft" => Some(Self { forward: false, by_row: false }),
+            "ArrowRight" => Some(Self { forward: true, by_row: false }),
+            "ArrowUp" => Some(Self { forward: false, by_row: true }),
+            "ArrowDown" => Some(Self { forward: true, by_row: true }),
+            _ => None,
+        }
+    }
+}
+
 /// Rings and wires over a figure. They have a layer of their own, so the figure is not repainted.
 pub fn overlay(over: Drawing, palette: Palette) -> Html {
     html! {
