@@ -4,7 +4,7 @@
 use fastrand::Rng;
 use model::{Shape, each_lane};
 use serde_json::Value;
-use warpscope_cuda::{Source, highlight};
+use warpscope_cuda::{Environment, Header, Source, highlight};
 
 use crate::TARGET;
 
@@ -73,10 +73,25 @@ fn mutate(rng: &mut Rng, seeds: &[String]) -> String {
     text.concat()
 }
 
+/// Moves the start of some texts into a header, which may be cut off anywhere and include itself.
+fn with_header(rng: &mut Rng, text: &str) -> (String, Vec<Header>) {
+    if rng.u8(..4) > 0 {
+        return (text.to_owned(), Vec::new());
+    }
+    let pieces = pieces(text);
+    let (head, tail) = pieces.split_at(rng.usize(..=pieces.len()));
+    let first_lines =
+        ["", "#pragma once", "#include \"a.h\"", "#include <helper_math.h>", "#ifndef A"];
+    let first_line = first_lines[rng.usize(..first_lines.len())];
+    let header = Header { path: "a.h".into(), text: format!("{first_line}\n{}", head.concat()) };
+    (format!("#include \"a.h\"\n{}", tail.concat()), vec![header])
+}
+
 /// Takes a text as far as it goes, and says whether it came to a request.
-fn exercise(text: &str) -> bool {
+fn exercise(text: &str, headers: Vec<Header>) -> bool {
     highlight(text);
-    let source = Source::parse(text, TARGET.capability);
+    let source =
+        Source::read(text, TARGET.capability, Environment { files: &headers, defines: &[] });
     let mut issued = false;
     let mut attempt = || {
         let kernel = source.kernel(None)?;
@@ -112,10 +127,12 @@ fn mutated_kernels_never_panic() {
     let cases = std::env::var("FUZZ_CASES").map_or(2000, |cases| cases.parse().unwrap());
     let (seeds, mut ran) = (seeds(), 0);
     for seed in 0..cases {
-        let text = mutate(&mut Rng::with_seed(seed), &seeds);
+        let mut rng = Rng::with_seed(seed);
+        let whole = mutate(&mut rng, &seeds);
+        let (text, headers) = with_header(&mut rng, &whole);
         ran += u64::from(
-            std::panic::catch_unwind(|| exercise(&text))
-                .unwrap_or_else(|_| panic!("seed {seed}:\n{text}")),
+            std::panic::catch_unwind(|| exercise(&text, headers))
+                .unwrap_or_else(|_| panic!("seed {seed}:\n{whole}")),
         );
     }
     assert!(ran * 20 > cases, "only {ran} of {cases} came to a request");
