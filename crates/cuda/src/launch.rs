@@ -35,6 +35,16 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// Whether a long loop has filled one of its arrays, perhaps from the host's variables.
+    pub fn has_formulas(&self) -> bool {
+        self.contents.iter().any(|(_, contents)| matches!(contents, Contents::Formula(_)))
+    }
+
+    /// The same launch, with its arrays as another has them.
+    pub fn with_contents_of(self, other: Self) -> Self {
+        Self { contents: other.contents, ..self }
+    }
+
     /// Whether all that is known of another launch is known to be the same in this one.
     pub(crate) fn covers(&self, other: &Self) -> bool {
         other.grid.is_none_or(|grid| self.grid == Some(grid))

@@ -131,6 +131,9 @@ impl Interpreter<'_> {
             ExprKind::Chain(first, rest) => {
                 let mut text = self.formula_text(first, counter)?;
                 for (binary, next) in rest {
+                    if text.len() > LONGEST_TEXT {
+                        return None;
+                    }
                     text = format!(
                         "({text} {} {})",
                         binary.symbol(),

@@ -254,10 +254,13 @@ fn kernel_of(scenario: &Scenario) -> Result<&Kernel, Problem> {
 pub(crate) fn chosen_info(scenario: &Scenario) -> Result<KernelInfo, Problem> {
     let mut info = parsed(scenario).kernel(kernel_of(scenario)?.name.as_deref())?.clone();
     if let Some(call) = call_of(scenario, &info)? {
-        // Where the whole launch is typed, there is nothing for the host code to work out again.
+        let written = info.launches[call].clone();
+        // Where the whole launch is typed, the host code has only its arrays to work out again.
         let is_launch_typed = scenario.grid.is_some() && scenario.block.is_some();
-        info.launch = if scenario.args.is_empty() || is_launch_typed {
-            Some(info.launches[call].clone())
+        info.launch = if scenario.args.is_empty() || is_launch_typed && !written.has_formulas() {
+            Some(written)
+        } else if is_launch_typed {
+            compile::relaunch(scenario, &info, call).map(|again| written.with_contents_of(again))
         } else {
             compile::relaunch(scenario, &info, call)
         };

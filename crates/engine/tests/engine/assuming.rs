@@ -1,5 +1,6 @@
 //! Values for what the input does not say, and whether the verdict rests on them.
 
+use model::{Class, Count};
 use scenario::{Axis, Chart, Scenario};
 use warpscope_engine::{BoundKernel, Job, Sweep, assumptions, dependences, pinned, unassuming};
 
@@ -200,4 +201,22 @@ fn a_missing_function_is_named_though_a_macro_is_missing_first() {
     }";
     let problem = BoundKernel::of(&scenario(source, "")).err().unwrap().to_string();
     assert!(problem.contains("`div_up` is not declared"), "{problem}");
+}
+
+#[test]
+fn an_array_that_the_host_fills_follows_a_typed_value() {
+    let source =
+        "__global__ void k(const int *at, float *a, int s) { a[at[threadIdx.x]] = s; a[s] = 0; }
+    int main() {
+        int s = 1, *at;
+        cudaMallocManaged(&at, 4096 * sizeof(int));
+        for (int i = 0; i < 4096; i++) at[i] = i * s;
+        k<<<1, 32>>>(at, 0, s);
+    }";
+    let sectors = |scenario: &Scenario| {
+        Job::run(scenario).unwrap().totals[Class::GlobalStore][Count::Sectors]
+    };
+    let typed = scenario(source, "arg.s=8");
+    assert_eq!(sectors(&typed), sectors(&scenario(source, "")) + 28);
+    assert_eq!(sectors(&pinned(&typed)), sectors(&typed));
 }
