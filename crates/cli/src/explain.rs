@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use engine::{
     Assumption, BoundKernel, Cost, Evidence, Finding, Findings, LaunchCounts, LaunchPart, Readings,
-    Scene, Surveyed, Viewpoint, WarpTrace, count_within, parsed, running, speeds,
+    Scene, Surveyed, Viewpoint, WarpTrace, estimate, parsed, running, speeds,
 };
 use model::{Counter, Tool};
 use report::{findings, grade_mark, grade_name, grade_note};
@@ -17,8 +17,6 @@ use crate::{flags, input, launch, terminal};
 
 /// Steps that are printed unless all are asked for.
 const BRIEF_STEPS: usize = 20;
-/// Warp instructions that `--json` counts exactly: a second or two of work.
-const JSON_BUDGET: u64 = 1 << 26;
 /// Errors outside the kernel that are printed in full.
 const ERRORS_SHOWN: usize = 5;
 
@@ -70,7 +68,7 @@ fn explain(matches: &ArgMatches) -> Result<(), Failure> {
     let scenario = running(&state);
     let failed = |problem| Failure::in_scenario(&problem, &scenario);
     let counts = if matches.get_flag("json") && !matches.get_flag("exact") {
-        count_within(&scenario, JSON_BUDGET).map_err(failed)?
+        estimate(&scenario).map_err(failed)?
     } else {
         launch::run(&scenario)?
     };

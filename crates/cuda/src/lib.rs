@@ -31,7 +31,7 @@ pub use diagnostic::{Cause, Diagnostic, Origin, line_of};
 pub use files::{Files, Header};
 pub use highlight::{Highlight, highlight};
 pub use index::{BoundIndex, Index};
-pub use ir::Target;
+pub use ir::{Effort, Flight, Stretch, Target};
 pub use launch::Launch;
 pub use number::Number;
 pub use program::{
@@ -42,4 +42,4 @@ pub use site::{Assumption, Diagnosis, Earlier, Site, Step};
 pub use source::{KernelInfo, Source, TemplateParameter};
 pub use syntax::{Environment, is_toolkit_header};
 pub use template_text::split_template_arguments;
-pub use vm::{Issued, Random};
+pub use vm::{Issued, Pace, Random};

@@ -13,6 +13,8 @@ pub enum Basis {
     Compiler,
     /// The model's rules for what caches hold, which measured launches bear out.
     Caches,
+    /// The time model, whose rates come from microbenchmarks on one card.
+    Time,
     /// Something that the model had to suppose.
     Assumption,
 }
@@ -86,7 +88,7 @@ impl Evidence {
     pub fn is_doubtful(self) -> bool {
         match self.grade {
             Grade::Measured | Grade::Documented | Grade::Reported => false,
-            Grade::Fitted => !matches!(self.basis, Basis::Compiler | Basis::Caches),
+            Grade::Fitted => !matches!(self.basis, Basis::Compiler | Basis::Caches | Basis::Time),
             Grade::Estimated => true,
         }
     }

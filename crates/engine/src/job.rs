@@ -1,6 +1,6 @@
 //! Counting a whole launch, a slice at a time.
 
-use model::{Gpu, Machine, Request, Shape, Totals, Trace, WARP, ratio};
+use model::{Gpu, Machine, Request, Totals, Trace, WARP, ratio};
 use scenario::{Problem, Scenario};
 
 use crate::warp_requests::class_of;
@@ -44,52 +44,42 @@ impl Job {
         Ok(self.finished)
     }
 
-    pub(crate) fn shape(&self) -> Shape {
-        self.stream.shape()
+    fn warps_done(&self) -> u64 {
+        if self.finished { self.stream.shape().warps() } else { self.stream.warps_done() }
     }
 
-    /// Runs only these blocks, and scales their counts up to the whole launch.
-    pub(crate) fn run_blocks(
-        mut self,
-        blocks: impl Iterator<Item = u64>,
-    ) -> Result<LaunchCounts, Problem> {
-        let mut done = 0;
-        for block in blocks {
-            self.stream.restrict(block, None);
-            while !self.advance(RUN_FUEL)? {}
-            done += self.shape().warps_per_block();
-        }
-        Ok(self.scaled_from(done, done == self.shape().warps()))
+    /// The part of the launch that has run, from 0 to 1.
+    pub fn done(&self) -> f64 {
+        ratio(self.warps_done(), self.stream.shape().warps())
     }
 
     /// The counts so far, scaled up to the whole launch.
     pub fn counts(&self) -> LaunchCounts {
-        let done = if self.finished { self.shape().warps() } else { self.stream.warps_done() };
-        self.scaled_from(done, self.finished)
-    }
-
-    fn scaled_from(&self, done: u64, exact: bool) -> LaunchCounts {
-        let warps = self.shape().warps();
         let counts = |site: &Option<Box<SiteMeter>>| Some(site.as_ref()?.counts.clone());
         let mut sites: Vec<Option<SiteCounts>> = self.meter.sites.iter().map(counts).collect();
         let mut totals = Totals::default();
         for site in sites.iter_mut().flatten() {
-            if !exact {
-                site.tally = site.tally.scaled(warps, done);
+            if !self.finished {
+                site.tally = site.tally.scaled(self.stream.shape().warps(), self.warps_done());
             }
             totals[site.class] += &site.tally;
         }
-        let transactions = |request: Request| {
-            Trace::new(self.meter.gpu, request.instruction, &[request]).transactions()
-        };
         LaunchCounts {
             totals,
             sites,
-            first_transactions: self.meter.first_off_chip.map(transactions).unwrap_or_default(),
-            exact,
-            done: ratio(done, warps),
+            first_transactions: transactions(self.meter.gpu, self.meter.first_off_chip),
+            exact: self.finished,
+            done: self.done(),
+            load: None,
+            has_unknown_loops: false,
         }
     }
+}
+
+/// What the hardware moves for a request, as address and bytes.
+pub(crate) fn transactions(gpu: Gpu, request: Option<Request>) -> Vec<(u64, u64)> {
+    let of = |request: Request| Trace::new(gpu, request.instruction, &[request]).transactions();
+    request.map(of).unwrap_or_default()
 }
 
 /// Serves requests, and counts them by site.
@@ -101,8 +91,8 @@ struct Meter {
 }
 
 #[derive(Clone)]
-struct SiteMeter {
-    counts: SiteCounts,
+pub(crate) struct SiteMeter {
+    pub counts: SiteCounts,
     /// The excess of all its requests, and of the costliest.
     excess: u64,
     greatest_excess: u64,
@@ -124,20 +114,24 @@ impl Meter {
             return;
         }
         let site = self.sites[issue.site].get_or_insert_with(|| {
-            let site = SiteMeter::new(self.gpu, issue, request);
-            if site.counts.class.leaves_the_sm() {
-                self.first_off_chip.get_or_insert(*request);
-            }
-            site
+            SiteMeter::new(self.gpu, issue, request, &mut self.first_off_chip)
         });
         self.machine.issue(issue.place, request, &mut site.counts.tally);
-        site.note(issue, request);
+        let total = Cost::of(&site.counts.tally).excess_bytes();
+        let before = std::mem::replace(&mut site.excess, total);
+        site.note(issue, request, total.saturating_sub(before));
     }
 }
 
 impl SiteMeter {
+    /// For a site's first request, which may also be the launch's first to leave the SM.
     #[cold]
-    fn new(gpu: Gpu, issue: Issue, request: &Request) -> Box<Self> {
+    pub fn new(
+        gpu: Gpu,
+        issue: Issue,
+        request: &Request,
+        first_off_chip: &mut Option<Request>,
+    ) -> Box<Self> {
         let first = Position { site: issue.site, place: issue.place, iteration: 0 };
         let counts = SiteCounts {
             class: class_of(gpu, request.instruction),
@@ -146,22 +140,22 @@ impl SiteMeter {
             costliest: first,
             costliest_request: *request,
         };
+        if counts.class.leaves_the_sm() {
+            first_off_chip.get_or_insert(*request);
+        }
         let arrivals = [Arrivals::default(); WARP];
         Box::new(Self { counts, excess: 0, greatest_excess: 0, arrivals })
     }
 
-    /// Keeps track of the costliest request, once this one is in the tally.
+    /// Keeps track of the costliest request, given how far this one is beyond its ideal.
     #[inline]
-    fn note(&mut self, issue: Issue, request: &Request) {
+    pub fn note(&mut self, issue: Issue, request: &Request, excess: u64) {
         let arrivals = &mut self.arrivals[issue.place.warp as usize];
         if arrivals.block != issue.place.block {
             *arrivals = Arrivals { block: issue.place.block, count: 0 };
         }
         arrivals.count += u64::from(issue.part == 0);
 
-        let total = Cost::of(&self.counts.tally).excess_bytes();
-        let excess = total.saturating_sub(self.excess);
-        self.excess = total;
         if excess > self.greatest_excess {
             let iteration = arrivals.count.saturating_sub(1);
             if iteration <= LAST_HANDY_ITERATION || self.greatest_excess == 0 {

@@ -1,8 +1,9 @@
 //! What a launch counted, in all and at each load and store.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
-use model::{Class, Count, Counter, Gpu, Reading, Request, Tally, Totals};
+use model::{Class, Count, Counter, Gpu, Load, Reading, Request, Tally, Totals};
 
 use scenario::Scenario;
 
@@ -38,6 +39,11 @@ pub struct LaunchCounts {
     pub exact: bool,
     /// That part, from 0 to 1.
     pub done: f64,
+    /// What the time is worked out from. It always comes from a sample, so an
+    /// [`Estimate`](crate::Estimate) has it and a [`Job`](crate::Job) does not.
+    pub load: Option<Rc<Load>>,
+    /// Whether that leaves out a loop of arithmetic, whose length is not known.
+    pub has_unknown_loops: bool,
 }
 
 impl LaunchCounts {

@@ -2,19 +2,24 @@
 
 use std::ops::Range;
 
-use cuda::Run;
-use model::{Gpu, Instruction, Place, Request, Shape, WARP};
+use cuda::{Effort, Flight, Pace, Run, Stretch};
+use model::{Gpu, Instruction, Instructions, Op, Place, Request, Shape, WARP};
 use scenario::{MAX_THREADS, Problem, Scenario, Workload};
 use words::whole;
 
 use crate::access::BoundAccess;
+use crate::warp_requests::class_of;
 use crate::{BoundKernel, SourceSite};
 
 /// Working out one warp's index is worth about this many of a kernel's instructions.
 pub(crate) const FUEL_PER_WARP: u64 = 4;
+/// The instructions of a kernel that does little but make one access, and the cycles that they take
+/// one after another.
+const ACCESS_INSTRUCTIONS: f64 = 12.0;
+const ACCESS_CYCLES: f64 = 24.0;
 
 /// Who issued a request, and from where in the source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Issue {
     /// The load or store, by its place in the source. An access is site 0.
     pub site: usize,
@@ -23,6 +28,8 @@ pub struct Issue {
     pub part: u8,
     /// How many barriers the block has passed.
     pub phase: u32,
+    /// How many requests it stands for. That is 1 unless a loop is shortened.
+    pub weight: f64,
 }
 
 /// A launch's requests in the order that they are issued. It can be paused after any of them.
@@ -98,20 +105,72 @@ impl Stream {
             }
             Workload::Kernel(_) => {
                 let kernel = BoundKernel::of(scenario)?;
-                // A site's real width is known only from its requests.
-                let instruction = |site: &cuda::Site| Instruction {
-                    cache: scenario.cache,
-                    ..Instruction::new(site.space, site.op, 4)
-                };
-                Ok(Self {
-                    instructions: kernel.program.sites.iter().map(instruction).collect(),
-                    shape: kernel.shape,
-                    producer: Producer::Kernel {
-                        run: kernel.start()?.into(),
-                        kernel: kernel.into(),
-                    },
-                })
+                let run = kernel.start()?;
+                Ok(Self::of_kernel(scenario, kernel, run))
             }
+        }
+    }
+
+    fn of_kernel(scenario: &Scenario, kernel: BoundKernel, run: Run) -> Self {
+        // A site's real width is known only from its requests.
+        let instruction = |site: &cuda::Site| Instruction {
+            cache: scenario.cache,
+            ..Instruction::new(site.space, site.op, 4)
+        };
+        Self {
+            instructions: kernel.program.sites.iter().map(instruction).collect(),
+            shape: kernel.shape,
+            producer: Producer::Kernel { run: run.into(), kernel: kernel.into() },
+        }
+    }
+
+    /// A stream to [`sample`](Self::sample), with what its warps do besides making requests.
+    pub(crate) fn timed(scenario: &Scenario, all_loops: bool) -> Result<(Self, Effort), Problem> {
+        if let Workload::Access(access) = &scenario.workload {
+            let instructions = Instructions { all: ACCESS_INSTRUCTIONS, ..Instructions::default() };
+            let stream = Self::of(scenario)?;
+            let leaves_the_sm = class_of(scenario.gpu, stream.instructions[0]).leaves_the_sm();
+            let is_awaited = leaves_the_sm && matches!(access.op, Op::Load | Op::Atomic);
+            let flight = Flight { loads: vec![(0, 0)], overlap: 1.0 };
+            let effort = Effort {
+                stretches: vec![Stretch { instructions, cycles: ACCESS_CYCLES }],
+                flights: if is_awaited { vec![flight] } else { Vec::new() },
+                ..Effort::default()
+            };
+            return Ok((stream, effort));
+        }
+        let kernel = BoundKernel::of(scenario)?;
+        check_shape(scenario.gpu, kernel.shape)?;
+        let (run, effort) = kernel.program.start_timed(
+            kernel.shape,
+            kernel.args.as_pairs(),
+            kernel.data.as_pairs(),
+            all_loops,
+        )?;
+        Ok((Self::of_kernel(scenario, kernel, run), effort))
+    }
+
+    /// Goes on with one block, whose long loops are shortened to this pace.
+    pub(crate) fn sample(&mut self, block: u64, pace: Option<Pace>) {
+        match &mut self.producer {
+            Producer::Access { .. } => self.restrict(block, None),
+            Producer::Kernel { run, .. } => run.launch().sample(block, pace),
+        }
+    }
+
+    /// The fuel that the sampled block has used.
+    pub(crate) fn block_work(&mut self) -> u64 {
+        match &mut self.producer {
+            Producer::Access { cursor, .. } => cursor.warps_done * FUEL_PER_WARP,
+            Producer::Kernel { run, .. } => run.launch().work(),
+        }
+    }
+
+    /// Tells how often each warp of the sampled block has run each stretch of its code.
+    pub(crate) fn each_warps_visits(&mut self, mut each: impl FnMut(&[f64])) {
+        match &mut self.producer {
+            Producer::Access { cursor, .. } => cursor.warps.clone().for_each(|_| each(&[1.0])),
+            Producer::Kernel { run, .. } => run.launch().visits().for_each(each),
         }
     }
 
@@ -168,7 +227,7 @@ impl Stream {
                 for _ in 0..fuel.div_ceil(FUEL_PER_WARP) {
                     let Some(place) = cursor.next() else { break };
                     access.requests(place, |part, request| {
-                        sink(Issue { site: 0, place, part, phase: 0 }, request);
+                        sink(Issue { site: 0, place, part, phase: 0, weight: 1.0 }, request);
                     })?;
                 }
                 Ok(cursor.blocks.is_empty())
@@ -181,6 +240,7 @@ impl Stream {
                         place,
                         part: issued.part,
                         phase: issued.phase,
+                        weight: issued.weight,
                     },
                     request,
                 );

@@ -16,6 +16,7 @@ mod passes;
 mod print;
 mod slope;
 mod span;
+mod timing;
 mod values;
 mod verify;
 
@@ -25,11 +26,12 @@ pub use builder::{
     Alignment, BuildError, Builder, Checkpoint, Declaration, Leaf, Location, LoopKey, Opaque,
     RolledLoop, Spills, VariableScope,
 };
-pub use emit::{Constant, Emitted, SitePart, UnknownValue, emit};
+pub use emit::{Constant, Emitted, SitePart, UnknownValue, emit, emit_timed};
 pub use graph::{Axis, Coordinate, Graph, Input, Node, Op, PhiInput, Uncounted};
 pub use ids::{AccessId, ArrayId, ArraySet, InputId, Label, LoopId, Value, ValueNumber};
 pub use passes::{NVCC_PASSES, Pass, Target, run_passes};
 pub use print::Listing;
 pub use slope::{Slope, slopes};
 pub use span::{FileId, Span};
+pub use timing::{Effort, Flight, Stretch};
 pub use verify::{Violation, verify};

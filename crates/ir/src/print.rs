@@ -210,6 +210,7 @@ impl Listing<'_> {
             }
             Action::Shuffle => format!("{to} = shuffle {a}, {b}"),
             Action::Ballot => format!("{to} = ballot {a}"),
+            Action::Probe(probe) => format!("probe {probe:?}"),
             Action::Barrier => "barrier".to_owned(),
             Action::Output => format!("output {a}"),
         }

@@ -1,8 +1,8 @@
-//! Requests in; steps, transactions, cache events and counters out.
+//! Requests in; steps, transactions, cache events, counters and time out.
 //!
 //! A [`Machine`] serves [`Request`]s by its generation's rule and adds what happened to a
 //! [`Tally`]. [`Trace`] records the same work a step at a time, and a [`Counter`] turns tallies
-//! into what a profiler prints.
+//! into what a profiler prints. A [`Prediction`] turns them into time.
 
 mod cache;
 mod capability;
@@ -19,6 +19,7 @@ mod ideal;
 mod latency;
 mod limits;
 mod machine;
+mod occupancy;
 mod path;
 mod plan;
 mod request;
@@ -27,6 +28,7 @@ mod shape;
 pub mod source;
 mod spelling;
 mod tally;
+mod time;
 mod trace;
 mod transfer;
 
@@ -44,6 +46,7 @@ pub use grade::Grade;
 pub use hierarchy::Landing;
 pub use latency::Latency;
 pub use machine::{Machine, Place};
+pub use occupancy::{Occupancy, OccupancyLimit};
 pub use path::Path;
 pub use request::{
     ARRAY_SPAN, CacheMode, Form, Instruction, LINE, Lanes, Op, Request, SECTOR, Space, WARP,
@@ -52,6 +55,9 @@ pub use request::{
 pub use rules::Banks;
 pub use shape::{Shape, place_name};
 pub use spelling::{squash, suggest};
-pub use tally::{Count, Tally, ratio};
+pub use tally::{Count, Tally, WeightedTally, ratio};
+pub use time::{
+    AtomicKind, Bar, ByLimit, Instructions, Limit, Load, Prediction, SiteLoad, SiteTime, Wait,
+};
 pub use trace::{Cell, Event, Failure, Served, Step, Trace};
 pub use transfer::Transfer;

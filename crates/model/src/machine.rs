@@ -4,7 +4,7 @@
 use crate::cache::FIBONACCI;
 use crate::hierarchy::Hierarchy;
 use crate::plan::{Note, Notes, Plan};
-use crate::rules::{self, constant, local};
+use crate::rules::{self, constant, local, strain};
 use crate::{
     Event, Form, Gpu, Instruction, LINE, Lanes, Path, Request, Served, Space, Step, Tally, Trace,
     WARP, each_lane, lowest_lane,
@@ -44,12 +44,19 @@ pub struct Machine {
     /// The latest block and its SM, which saves a division for each request.
     block: u64,
     sm: usize,
+    is_timing: bool,
 }
 
 impl Machine {
     /// A chip with empty caches.
     pub fn new(gpu: Gpu) -> Self {
-        Self { gpu, hierarchy: Hierarchy::new(gpu), plans: Vec::new(), block: 0, sm: 0 }
+        let hierarchy = Hierarchy::new(gpu);
+        Self { gpu, hierarchy, plans: Vec::new(), block: 0, sm: 0, is_timing: false }
+    }
+
+    /// The same, which also counts wavefronts in L1 and turns at atomic units. That is slower.
+    pub fn timing(gpu: Gpu) -> Self {
+        Self { is_timing: true, ..Self::new(gpu) }
     }
 
     /// Serves a request and adds what happened to `tally`. One with no active lane is never issued.
@@ -73,6 +80,9 @@ impl Machine {
             kept.plan.transfers.clear();
             kept.plan.tally = Tally::default();
             rules::apply(self.gpu, kept.path, request, &mut kept.plan);
+            if self.is_timing {
+                strain::add(self.gpu, request, &mut kept.plan);
+            }
         }
         *tally += &kept.plan.tally;
 

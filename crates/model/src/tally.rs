@@ -101,12 +101,40 @@ impl Count {
     }
 }
 
-/// After a slot for each [`Count`], a tally has two for [`Tally::unseen_at_l1`].
+/// After a slot for each [`Count`], a tally has two for [`Tally::unseen_at_l1`] and two for
+/// time.
 const UNSEEN_SECTORS: usize = Count::ALL.len();
 const UNSEEN_TRANSFERS: usize = UNSEEN_SECTORS + 1;
+const WAVEFRONTS: usize = UNSEEN_TRANSFERS + 1;
+const ATOMIC_TURNS: usize = WAVEFRONTS + 1;
+const SLOTS: usize = ATOMIC_TURNS + 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally([u64; UNSEEN_TRANSFERS + 1]);
+pub struct Tally([u64; SLOTS]);
+
+/// A sum of tallies, each of which stands for some number of others like it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WeightedTally([f64; SLOTS]);
+
+impl WeightedTally {
+    pub fn add(&mut self, tally: &Tally, weight: f64) {
+        self.add_weighted(&Self(tally.0.map(|count| count as f64)), weight);
+    }
+
+    pub fn add_weighted(&mut self, other: &Self, weight: f64) {
+        for (sum, count) in self.0.iter_mut().zip(&other.0) {
+            *sum += weight * count;
+        }
+    }
+
+    pub fn get(&self, count: Count) -> f64 {
+        self.0[count as usize]
+    }
+
+    pub fn rounded(&self) -> Tally {
+        Tally(self.0.map(|sum| sum.round() as u64))
+    }
+}
 
 impl Tally {
     /// How much of a count L1's own counters miss: a copy that bypasses L1 can read more from L2
@@ -126,6 +154,21 @@ impl Tally {
     pub(crate) fn add_unseen_at_l1(&mut self, sectors: u64, transfers: u64) {
         self.0[UNSEEN_SECTORS] += sectors;
         self.0[UNSEEN_TRANSFERS] += transfers;
+    }
+
+    pub(crate) fn add_strain(&mut self, wavefronts: u64, atomic_turns: u64) {
+        self.0[WAVEFRONTS] += wavefronts;
+        self.0[ATOMIC_TURNS] += atomic_turns;
+    }
+
+    /// Cycles of L1's banks and tags, in any space. Only a timing machine counts them.
+    pub fn wavefronts(&self) -> u64 {
+        self.0[WAVEFRONTS]
+    }
+
+    /// Updates that must follow one another. Only a timing machine counts them.
+    pub fn atomic_turns(&self) -> u64 {
+        self.0[ATOMIC_TURNS]
     }
 
     pub fn moved_bytes(&self) -> u64 {

@@ -34,6 +34,14 @@ pub fn grade_note(evidence: Evidence) -> String {
             "Worked out by a model of the caches, fitted to launches that ran on an H100. Nobody \
              ran this very code."
         }
+        (Basis::Time, Grade::Fitted) => {
+            "Worked out by a model of the card's limits, with rates that were measured on an H100. \
+             Nobody ran this very code."
+        }
+        (Basis::Time, _) => {
+            "Worked out by a model of an H100's limits, which no measurement bears out for this \
+             card or for a loop of unknown length."
+        }
         (Basis::Assumption, _) => "It rests on an assumption that no measurement bears out.",
         (Basis::Rule | Basis::Figure, grade) => grade.meaning(),
     };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use engine::{Assumption, Findings, LaunchCounts, Scene};
+use engine::{Assumption, Findings, LaunchCounts, Scene, Time};
 use model::{Counter, Reading};
 use scenario::Scenario;
 use serde::Serialize;
@@ -32,6 +32,15 @@ struct Explanation {
     verdict: String,
     assumed: Vec<Assumed>,
     counters: Counters,
+    time: Option<Predicted>,
+}
+
+#[derive(Serialize)]
+struct Predicted {
+    seconds: f64,
+    limit: &'static str,
+    /// The seconds that each limit would take alone.
+    bars: BTreeMap<&'static str, f64>,
 }
 
 #[derive(Serialize)]
@@ -85,6 +94,11 @@ pub fn explanation(scene: &Scene, counts: &LaunchCounts, findings: Option<&Findi
         },
         assumed: findings.iter().flat_map(|findings| &findings.assumed).map(assumed).collect(),
         counters: counters(&scene.scenario, counts),
+        time: Time::of(&scene.scenario, counts).ok().map(|time| Predicted {
+            seconds: time.seconds,
+            limit: time.limit.key(),
+            bars: time.bars.iter().map(|bar| (bar.limit.key(), bar.seconds())).collect(),
+        }),
     })
 }
 

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use model::Instruction;
 
-use crate::{Operator, Scalar};
+use crate::{Operator, Probe, Scalar};
 
 pub type Register = u32;
 
@@ -35,12 +35,16 @@ pub struct Code {
     pub labels: u32,
     /// The registers from this one on hold the launch's constants.
     pub first_constant: Register,
+    /// How many of each its probes name.
+    pub stretches: u32,
+    pub pacers: u32,
+    pub watches: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub action: Action,
-    /// Never one of `from`.
+    /// Never one of `from`, except in a [`Probe::Advance`].
     pub to: Register,
     pub from: [Register; 3],
     /// What a [`Fault`](crate::Fault) in this step reports as its place.
@@ -87,6 +91,7 @@ pub enum Action {
     Barrier,
     /// Stops, with `from[0]` as the value of an expression.
     Output,
+    Probe(Probe),
 }
 
 /// A memory instruction.
@@ -105,7 +110,7 @@ pub struct Access {
 }
 
 /// Where a request came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Issued {
     pub site: u32,
     /// Which instruction of a split type, from 0.
@@ -114,4 +119,6 @@ pub struct Issued {
     pub warp: u32,
     /// How many barriers the block has passed.
     pub phase: u32,
+    /// How many requests it stands for. That is 1 unless a loop is shortened.
+    pub weight: f64,
 }

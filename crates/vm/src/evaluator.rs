@@ -5,6 +5,7 @@ use std::rc::Rc;
 use model::{Lanes, Shape, WARP};
 
 use crate::memory::Memory;
+use crate::pacing::Sampling;
 use crate::request::BLANK_REQUEST;
 use crate::row::Row;
 use crate::thread_indices::ThreadIndices;
@@ -52,6 +53,7 @@ impl Evaluator {
             code: &self.code,
             memory: &mut Memory::default(),
             request: &mut request,
+            sampling: &mut Sampling::default(),
             sink: &mut |_, _| {},
             fuel: MAX_BLOCK_WORK as i64,
         };

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use model::{Request, Shape};
 
 use crate::memory::Memory;
+use crate::pacing::{Pace, Sampling};
 use crate::request::BLANK_REQUEST;
 use crate::thread_indices::ThreadIndices;
 use crate::warp::{LaunchContext, Pause, Warp};
@@ -33,6 +34,9 @@ pub struct Launch {
     watched: Option<u32>,
     progress: BlockProgress,
     fault: Option<Fault>,
+    sampling: Sampling,
+    /// The fuel used so far, or by the block that is sampled.
+    work: u64,
 }
 
 /// How far the running block has come. It goes in rounds, each of which ends at a barrier.
@@ -56,6 +60,8 @@ impl Launch {
         let has_barriers = code.steps.iter().any(|step| step.action == Action::Barrier);
         Self {
             warps: vec![Warp::new(&code, constants); if has_barriers { count as usize } else { 1 }],
+            sampling: Sampling { pace: None, visits: vec![0.0; (count * code.stretches) as usize] },
+            work: 0,
             code,
             indices: ThreadIndices::new(shape),
             memory: Memory::new(regions),
@@ -76,6 +82,24 @@ impl Launch {
 
     pub fn blocks_done(&self) -> u64 {
         self.blocks_done
+    }
+
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// For each warp of a sampled block, how often it has run each stretch.
+    pub fn visits(&self) -> impl Iterator<Item = &[f64]> {
+        self.sampling.visits.chunks(self.code.stretches.max(1) as usize)
+    }
+
+    /// Goes on with this block alone, once another has finished. Global memory keeps its contents.
+    pub fn sample(&mut self, block: u64, pace: Option<Pace>) {
+        debug_assert!(block < self.indices.shape.blocks() && self.progress.started == 0);
+        self.blocks = block..block + 1;
+        self.work = 0;
+        self.sampling.pace = pace;
+        self.sampling.visits.fill(0.0);
     }
 
     /// Starts again with one block. Given a warp, it yields only that warp's requests, and runs the
@@ -126,6 +150,7 @@ impl Launch {
             code: &self.code,
             memory: &mut self.memory,
             request: &mut self.request,
+            sampling: &mut self.sampling,
             sink,
             fuel: 0,
             phase: 0,
@@ -146,6 +171,7 @@ impl Launch {
             let used = (allowed - context.fuel).max(1) as u64;
             fuel = fuel.saturating_sub(used);
             progress.work += used;
+            self.work += used;
             if progress.work > MAX_BLOCK_WORK {
                 return Err(warp.endless(&self.code));
             }

@@ -58,6 +58,16 @@ impl Registers {
         self.rows[register as usize] = *row;
     }
 
+    /// The same, but kept as a ramp if it is one.
+    pub fn set_lanes(&mut self, register: Register, scalar: Scalar, row: &Row) {
+        let step = row[1].wrapping_sub(row[0]);
+        let is_even = row.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == step);
+        match Ramp::within(scalar, row[0], step) {
+            Some(ramp) if is_even => self.set_ramp(register, ramp),
+            _ => self.set_row(register, row),
+        }
+    }
+
     /// The lanes in which a register is zero.
     #[inline]
     pub fn zeros(&mut self, register: Register) -> Lanes {

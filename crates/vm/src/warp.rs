@@ -4,6 +4,7 @@ use model::{Lanes, Request, WARP, each_lane, lowest_lane};
 
 use crate::fault::LaneFault;
 use crate::memory::Memory;
+use crate::pacing::{Pacing, Probe, Sampling};
 use crate::ramp::Ramp;
 use crate::registers::Registers;
 use crate::{
@@ -21,6 +22,7 @@ pub(crate) struct LaunchContext<'a> {
     pub code: &'a Code,
     pub memory: &'a mut Memory,
     pub request: &'a mut Request,
+    pub sampling: &'a mut Sampling,
     pub phase: u32,
     pub sink: &'a mut dyn FnMut(Issued, &Request),
     /// A step may overdraw it.
@@ -48,6 +50,7 @@ pub(crate) struct Warp {
     waiting: Vec<Lanes>,
     /// The iterations that each loop has finished since it was entered.
     iterations: Vec<u32>,
+    pacing: Pacing,
 }
 
 impl Warp {
@@ -60,6 +63,7 @@ impl Warp {
             next: 0,
             waiting: vec![0; code.labels as usize],
             iterations: vec![0; code.loops.len()],
+            pacing: Pacing::new(code),
         }
     }
 
@@ -67,6 +71,7 @@ impl Warp {
     pub fn restart(&mut self, lanes: Lanes) {
         self.next = 0;
         self.active = lanes;
+        self.pacing.weight = 1.0;
     }
 
     /// Needed only after a run that was cut short: one that finishes leaves no lane waiting.
@@ -126,6 +131,7 @@ impl Warp {
             Action::Update(operator, scalar) => self.update(operator, scalar, step, context)?,
             Action::Shuffle => self.shuffle(step, context),
             Action::Ballot => self.ballot(step, context),
+            Action::Probe(probe) => self.probe(probe, step, context),
             Action::Barrier => return Ok(Some(Pause::Barrier)),
             Action::Output => return Ok(Some(Pause::Output(step.from[0]))),
         }
@@ -216,12 +222,30 @@ impl Warp {
             part: access.part,
             block: self.block,
             warp: self.number,
+            weight: self.pacing.weight,
         };
         (context.sink)(issued, context.request);
         Ok(())
     }
 
     // The steps below are rare, and are not inlined so that the interpreter's loop stays small.
+
+    #[inline(never)]
+    fn probe(&mut self, probe: Probe, step: &Step, context: &mut LaunchContext) {
+        let pacing = &mut self.pacing;
+        match probe {
+            Probe::Visit(stretch) => {
+                let at = self.number * context.code.stretches + stretch;
+                context.sampling.visits[at as usize] += pacing.weight;
+            }
+            Probe::Begin { pacer } => pacing.begin(pacer),
+            Probe::Watch { pacer, watch } => {
+                pacing.watch([pacer, watch], step, &mut self.registers, self.active);
+            }
+            Probe::Skip { pacer } => pacing.skip(pacer, context.sampling.pace),
+            Probe::Advance(scalar) => pacing.advance(scalar, step, &mut self.registers),
+        }
+    }
 
     #[inline(never)]
     fn read(

@@ -1,6 +1,6 @@
 //! The functions of C's library and CUDA's runtime that the prelude cannot write as host code.
 
-use model::{Capability, Space};
+use model::Space;
 
 use super::Interpreter;
 use super::expression::dereference;
@@ -107,7 +107,7 @@ impl Interpreter<'_> {
             3 => gpu.static_shared_capacity(),
             4 => gpu.capacity(Space::Shared),
             5 => u64::from(gpu.card.l2_kb) << 10,
-            6 => resident_threads(gpu.capability),
+            6 => gpu.threads_per_sm().into(),
             _ => return None,
         })
     }
@@ -168,15 +168,5 @@ impl Interpreter<'_> {
         let returns_status = is_runtime && !name.contains("String") && !name.contains("Desc");
         (only_reads || is_runtime || is_c)
             .then(|| if returns_status { Constant::int(0).into() } else { Value::default() })
-    }
-}
-
-/// The most threads that one SM holds at a time, from the Programming Guide's table of limits.
-fn resident_threads(capability: Capability) -> u64 {
-    match capability {
-        Capability(1, 0 | 1) => 768,
-        Capability(1, _) | Capability(7, 5) => 1024,
-        Capability(2, _) | Capability(8, 6..) | Capability(11.., _) => 1536,
-        _ => 2048,
     }
 }

@@ -38,7 +38,7 @@ pub fn constant_registers<E>(
 
 impl Program {
     /// A scalar as it was typed, or else as the host code gives it, as a register holds it.
-    fn argument(
+    pub(super) fn argument(
         &self,
         name: &str,
         scalar: Scalar,
@@ -69,16 +69,17 @@ impl Program {
 
     pub(super) fn constant_values(
         &self,
+        constants: &[Constant],
         shape: Shape,
         args: &[(String, String)],
     ) -> Result<Vec<i64>> {
         let graph = self.graph();
         // They are read in the order of their declaration, so that the first at fault is named.
         let mut inputs = Vec::new();
-        for (input, parameter) in graph.inputs.iter().zip(&self.parameters) {
+        for (id, input) in graph.inputs.iter_enumerated() {
             let name = &input.name;
-            let value =
-                if parameter.decides { self.argument(name, input.scalar, args)? } else { Some(0) };
+            let is_read = constants.contains(&Constant::Input(id));
+            let value = if is_read { self.argument(name, input.scalar, args)? } else { Some(0) };
             inputs.push(value.ok_or_else(|| {
                 let message = if input.is_parameter {
                     format!("the argument `{name}` needs a value, since {DECIDES}")
@@ -100,7 +101,7 @@ impl Program {
                 _ => start,
             }
         };
-        constant_registers(&self.constants, shape, |id| Ok(inputs[id.index()]), pointer)
+        constant_registers(constants, shape, |id| Ok(inputs[id.index()]), pointer)
     }
 
     pub(super) fn regions(

@@ -3,12 +3,14 @@
 mod arguments;
 mod layout;
 mod run;
+mod timed;
 mod values;
 
 use std::rc::Rc;
 
 use ir::{
-    ArrayKind, ArraySet, Constant, Emitted, Graph, Listing, NVCC_PASSES, Target, UnknownValue,
+    ArrayKind, ArraySet, Constant, Emitted, Graph, Listing, NVCC_PASSES, SitePart, Target,
+    UnknownValue,
 };
 use model::{Shape, Space};
 use vm::{Code, Scalar};
@@ -53,6 +55,8 @@ pub struct Program {
     sizes: Vec<u64>,
     /// The arrays whose contents decide an address or a branch.
     read: ArraySet,
+    /// What each access's requests are labelled with.
+    parts: Vec<SitePart>,
     pub parameters: Vec<Parameter>,
     /// The names of those whose contents are not known from the source.
     pub deciding: Vec<String>,
@@ -102,6 +106,7 @@ impl Program {
         Ok(Self {
             parameters: graph.inputs.iter_enumerated().map(parameter).collect(),
             deciding: deciding.map(|array| array.name.clone()).collect(),
+            parts: graph.accesses.indices().map(|access| sites.part_of(access)).collect(),
             sites: sites.into_list(),
             blame: Rc::new(Blame::new(graph, sources.clone())),
             code: Rc::new(code),
@@ -154,7 +159,8 @@ impl Program {
         args: &[(String, String)],
         data: &[(String, String)],
     ) -> std::result::Result<Run, Diagnostic> {
-        let constants = self.constant_values(shape, args).map_err(Error::into_diagnostic)?;
+        let constants =
+            self.constant_values(&self.constants, shape, args).map_err(Error::into_diagnostic)?;
         let regions = self.regions(shape, args, data).map_err(Error::into_diagnostic)?;
         Ok(Run::new(
             vm::Launch::new(self.code.clone(), &constants, regions, shape),

@@ -37,6 +37,11 @@ impl Run {
         outcome.map_err(|fault| self.blame.diagnostic(fault, self.shape))
     }
 
+    /// The launch underneath, for sampling its blocks.
+    pub fn launch(&mut self) -> &mut vm::Launch {
+        &mut self.launch
+    }
+
     pub fn blocks_done(&self) -> u64 {
         self.launch.blocks_done()
     }

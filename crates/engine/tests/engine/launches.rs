@@ -1,9 +1,9 @@
 //! Whole launches: given, implied and unfinished.
 
 use model::{Class, Count};
-use warpscope_engine::{Hiding, Job, LaunchCounts, count_within, running, whole_launch};
+use warpscope_engine::{Hiding, Job, running, whole_launch};
 
-use crate::{kernel, shown, state};
+use crate::{shown, state};
 
 #[test]
 fn errors_name_the_thread() {
@@ -116,22 +116,4 @@ fn more_warps_fill_the_gaps_but_do_not_shorten_the_wait() {
     assert_eq!((one.wait, four.wait), (676, 676));
     assert_eq!(four.busy(), 4.0 * one.busy());
     assert_eq!(hiding("gpu=6.1"), None, "nobody has timed its DRAM");
-}
-
-#[test]
-fn a_sample_sees_the_whole_of_an_uneven_launch() {
-    // Later blocks loop for longer, and the last fifth do nothing.
-    let source = "__global__ void k(float *a) {
-        if (blockIdx.x >= 3200) return;
-        for (int i = 0; i < 4 + blockIdx.x / 100; i++) a[(blockIdx.x * 64 + i) * 64 + threadIdx.x] = 0;
-    }";
-    let scenario = kernel(source, "grid=4000&block=64").scenario;
-    let exact = Job::run(&scenario).unwrap();
-    assert_eq!(count_within(&scenario, 1 << 24).unwrap(), exact);
-
-    let sampled = count_within(&scenario, 1 << 16).unwrap();
-    let sectors = |counts: &LaunchCounts| counts.totals[Class::GlobalStore][Count::Sectors] as f64;
-    assert!(!sampled.exact && sampled.done < 0.2, "{}", sampled.done);
-    let share = sectors(&sampled) / sectors(&exact);
-    assert!((0.97..1.03).contains(&share), "{share}");
 }

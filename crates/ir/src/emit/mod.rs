@@ -5,11 +5,12 @@ mod link;
 
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
-use vm::{Action, Code, Operator, Register, Scalar};
+use vm::{Action, Code, Operator, Probe, Register, Scalar};
 
 use crate::graph::Indexing;
 use crate::passes::branches::late_reads;
 use crate::passes::liveness::{self, Liveness};
+use crate::timing::{self, Effort, Probes};
 use crate::{
     AccessId, ArrayId, ArraySet, Axis, Coordinate, Graph, InputId, Label, LoopId, Op, PhiInput,
     Value,
@@ -69,6 +70,7 @@ struct Instruction {
 struct Emitter<'a> {
     graph: &'a Graph,
     live: &'a Liveness,
+    probes: Probes,
     instructions: Vec<Instruction>,
     code: Code,
     constants: Vec<Constant>,
@@ -82,8 +84,34 @@ pub fn emit(
     graph: &Graph,
     site_of: &dyn Fn(AccessId) -> SitePart,
 ) -> Result<Emitted, UnknownValue> {
-    let live = liveness::simulated(graph);
-    let mut emitter = Emitter::new(graph, &live);
+    run(Emitter::new(graph, &liveness::simulated(graph), Probes::default()), site_of)
+}
+
+/// Code for a sampled run, with probes that count its stretches and shorten its loops. Told which
+/// inputs have values, it also follows the branches and loops that decide only arithmetic.
+pub fn emit_timed(
+    graph: &Graph,
+    site_of: &dyn Fn(AccessId) -> SitePart,
+    is_given: Option<&dyn Fn(InputId) -> bool>,
+) -> Result<(Emitted, Effort), UnknownValue> {
+    let live = match is_given {
+        Some(is_given) => liveness::timed(graph, is_given),
+        None => liveness::simulated(graph),
+    };
+    let (effort, probes) = timing::analyse(graph, &live, site_of);
+    let mut emitter = Emitter::new(graph, &live, probes);
+    emitter.code.stretches = effort.stretches.len() as u32;
+    emitter.code.pacers = emitter.probes.pacers;
+    emitter.code.watches = emitter.probes.watches;
+    emitter.push(Action::Probe(Probe::Visit(0)), None, &[], Value::ZERO);
+    Ok((run(emitter, site_of)?, effort))
+}
+
+fn run(
+    mut emitter: Emitter,
+    site_of: &dyn Fn(AccessId) -> SitePart,
+) -> Result<Emitted, UnknownValue> {
+    let Emitter { graph, live, .. } = emitter;
     let mut issued_at: FxHashMap<Value, Vec<AccessId>> = FxHashMap::default();
     // For a branch that waits for hoisted accesses, the last of them.
     let mut waits_for: FxHashMap<Value, Value> = FxHashMap::default();
@@ -98,7 +126,7 @@ pub fn emit(
 
     let mut read_at: FxHashMap<Value, Vec<AccessId>> = FxHashMap::default();
     let mut is_late: IndexVec<AccessId, bool> = index_vec![false; graph.accesses.len()];
-    for (id, place) in late_reads(graph, &live) {
+    for (id, place) in late_reads(graph, live) {
         read_at.entry(place).or_default().push(id);
         is_late[id] = true;
     }
@@ -120,6 +148,7 @@ pub fn emit(
             Op::Access(id) => emitter.contents(id),
             Op::Label(label) if is_target[label] => {
                 emitter.push(Action::Land { label: label.raw(), idle: 0 }, None, &[], value);
+                emitter.visit_after(value);
             }
             _ if !live.used[value] => {}
             Op::BranchUnless(_, label) => {
@@ -141,7 +170,7 @@ pub fn emit(
 }
 
 impl<'a> Emitter<'a> {
-    fn new(graph: &'a Graph, live: &'a Liveness) -> Self {
+    fn new(graph: &'a Graph, live: &'a Liveness, probes: Probes) -> Self {
         let mut phi_inputs: FxHashMap<Value, Vec<PhiInput>> = FxHashMap::default();
         for input in graph.phi_inputs.iter().filter(|input| live.used[input.phi]) {
             phi_inputs.entry(input.from).or_default().push(*input);
@@ -151,6 +180,7 @@ impl<'a> Emitter<'a> {
         Self {
             graph,
             live,
+            probes,
             instructions: Vec::new(),
             code: Code { labels: graph.label_count as u32, loops, ..Code::default() },
             constants: Vec::new(),
@@ -207,6 +237,7 @@ impl<'a> Emitter<'a> {
             Op::LoopStart(id) => {
                 let body = self.loop_edge(value, Action::Enter(id.raw()));
                 *self.steps_of(id) = body..body;
+                self.visit_after(value);
                 return Ok(());
             }
             Op::LoopEnd(id) => {
@@ -220,7 +251,20 @@ impl<'a> Emitter<'a> {
         let from: Vec<Operand> =
             self.graph.operands(value).map(|operand| self.operand(operand)).collect();
         self.push(action, to, &from, value);
+        self.pace(value, &from);
         Ok(())
+    }
+
+    fn visit_after(&mut self, value: Value) {
+        if let Some(&stretch) = self.probes.visits.get(&value) {
+            self.push(Action::Probe(Probe::Visit(stretch)), None, &[], value);
+        }
+    }
+
+    fn pace(&mut self, value: Value, from: &[Operand]) {
+        if let Some(&probe) = self.probes.pacing.get(&value) {
+            self.push(Action::Probe(probe), None, from, value);
+        }
     }
 
     fn steps_of(&mut self, id: LoopId) -> &mut std::ops::Range<u32> {
@@ -229,8 +273,16 @@ impl<'a> Emitter<'a> {
 
     /// Gives the loop's phis their values and takes the step. Returns the number of the next step.
     fn loop_edge(&mut self, value: Value, action: Action) -> u32 {
+        self.pace(value, &[]);
         for input in self.phi_inputs.remove(&value).unwrap_or_default() {
-            self.copy(input.phi, input.value, value);
+            match (action, self.probes.counters.get(&input.phi)) {
+                (Action::Repeat(_), Some(&scalar)) => {
+                    let phi = Operand::Value(input.phi);
+                    let from = [self.operand(input.value), phi];
+                    self.push(Action::Probe(Probe::Advance(scalar)), Some(phi), &from, value);
+                }
+                _ => self.copy(input.phi, input.value, value),
+            }
         }
         self.push(action, None, &[], value);
         self.instructions.len() as u32
@@ -250,6 +302,7 @@ impl<'a> Emitter<'a> {
         for input in inputs {
             self.copy(input.phi, input.value, branch);
         }
+        self.visit_after(branch);
     }
 
     fn issue(&mut self, id: AccessId, SitePart { site, part }: SitePart) {

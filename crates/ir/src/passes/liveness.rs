@@ -4,7 +4,9 @@
 use index_vec::{IndexVec, index_vec};
 use model::Space;
 
-use crate::{ArraySet, Disposition, Graph, Label, LoopId, Op, Value};
+use super::knowable::unknowable;
+use crate::timing::Places;
+use crate::{ArraySet, Disposition, Graph, InputId, Op, Value};
 
 pub struct Liveness {
     /// Whether each node's value is used.
@@ -31,6 +33,8 @@ struct Analysis<'a> {
     effects: IndexVec<Value, bool>,
     /// Used values whose operands have not been followed.
     waiting: Vec<Value>,
+    /// Branches and loops that are left out, whatever they decide.
+    unknowable: IndexVec<Value, bool>,
 }
 
 /// What a compiler keeps: whatever leads to global memory, an atomic, a volatile access or a fence.
@@ -51,6 +55,22 @@ pub fn compiled(graph: &Graph) -> Liveness {
 
 /// What must be computed to issue the accesses that are left, or to give an expression's value.
 pub fn simulated(graph: &Graph) -> Liveness {
+    simulation(graph).settle()
+}
+
+/// The same, and what decides how often the compiled kernel's arithmetic runs, where that is known.
+pub fn timed(graph: &Graph, is_given: &dyn Fn(InputId) -> bool) -> Liveness {
+    let mut analysis = simulation(graph);
+    analysis.unknowable = unknowable(graph, &simulated(graph), is_given);
+    let compiled = compiled(graph);
+    for (value, node) in graph.nodes.iter_enumerated() {
+        let is_work = matches!(node.op, Op::Unary(..) | Op::Binary(..) | Op::Unknown);
+        analysis.effects[value] |= is_work && compiled.runs[value];
+    }
+    analysis.settle()
+}
+
+fn simulation(graph: &Graph) -> Analysis<'_> {
     let mut analysis = Analysis::new(graph, Question::Simulated);
     analysis.live.read = graph.outputs;
     for access in graph.accesses.iter().filter(|access| access.is_issued()) {
@@ -67,7 +87,7 @@ pub fn simulated(graph: &Graph) -> Liveness {
     for &end in &graph.forced_loops {
         analysis.need(end);
     }
-    analysis.settle()
+    analysis
 }
 
 impl<'a> Analysis<'a> {
@@ -79,7 +99,7 @@ impl<'a> Analysis<'a> {
             writes: none.clone(),
             read: ArraySet::EMPTY,
         };
-        Self { graph, question, live, effects: none, waiting: Vec::new() }
+        Self { graph, question, live, effects: none.clone(), waiting: Vec::new(), unknowable: none }
     }
 
     fn need(&mut self, value: Value) {
@@ -133,15 +153,7 @@ impl<'a> Analysis<'a> {
     /// anything live happens, until nothing more is found.
     fn settle(mut self) -> Liveness {
         let graph = self.graph;
-        let mut labels: IndexVec<Label, Value> = index_vec![Value::ZERO; graph.label_count];
-        let mut loop_ends: IndexVec<LoopId, Value> = index_vec![Value::ZERO; graph.loop_count];
-        for (value, node) in graph.nodes.iter_enumerated() {
-            match node.op {
-                Op::Label(label) => labels[label] = value,
-                Op::LoopEnd(id) => loop_ends[id] = value,
-                _ => {}
-            }
-        }
+        let Places { labels, loop_ends } = Places::of(graph);
         loop {
             self.follow_operands();
             for access in &graph.accesses {
@@ -153,6 +165,7 @@ impl<'a> Analysis<'a> {
             let mut next = graph.nodes.next_idx();
             for (value, node) in graph.nodes.iter_enumerated().rev() {
                 match node.op {
+                    _ if self.unknowable[value] => {}
                     Op::BranchUnless(_, label) if next < labels[label] => self.need(value),
                     Op::LoopStart(id) if next <= loop_ends[id] => {
                         self.need(loop_ends[id]);

@@ -6,6 +6,7 @@
 pub(crate) mod branches;
 mod cache;
 mod dead;
+mod knowable;
 pub(crate) mod liveness;
 mod merge;
 

@@ -12,6 +12,7 @@ mod visual_profiler;
 mod write_back;
 
 use std::sync::LazyLock;
+pub(crate) use write_back::still_in_l2;
 
 pub use availability::{Absence, Availability};
 pub use formula::{Formula, Reading, Sum, Term};

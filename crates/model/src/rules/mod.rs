@@ -12,6 +12,7 @@ mod gt200;
 pub(crate) mod local;
 mod maxwell;
 mod shared;
+pub(crate) mod strain;
 mod volta;
 
 pub use shared::Banks;

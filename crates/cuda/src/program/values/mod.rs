@@ -70,7 +70,8 @@ impl ValueProgram {
         let refused = |error: Error| Flaw::Fault(error.into_diagnostic());
         let program = &self.program;
         let args = self.arguments(args, inputs);
-        let constants = program.constant_values(shape, &args).map_err(refused)?;
+        let constants =
+            program.constant_values(&program.constants, shape, &args).map_err(refused)?;
         let (regions, outputs) = self.arrays(inputs).map_err(refused)?;
         Ok(ValueRun {
             program: self.clone(),
