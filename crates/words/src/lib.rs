@@ -5,5 +5,7 @@ mod numbers;
 mod text;
 
 pub use grammar::{agree, amount, counted, joined, listed, plural, runs, unit};
-pub use numbers::{bytes, capacity, decimal, hex, number, percent, reading, times, whole};
+pub use numbers::{
+    bytes, capacity, decimal, duration, hex, number, percent, reading, roughly_times, times, whole,
+};
 pub use text::{capital, printable, quoted};

@@ -51,6 +51,26 @@ pub fn times(ratio: f64) -> String {
     format!("{}×", decimal(ratio, 2))
 }
 
+/// A ratio of predicted times, with no more digits than it deserves: "1.3×", "6×", "18×".
+pub fn roughly_times(ratio: f64) -> String {
+    const WHOLE_FROM: f64 = 5.0;
+    format!("{}×", decimal(ratio, if ratio < WHOLE_FROM { 1 } else { 0 }))
+}
+
+/// A predicted time, to two significant digits: "1.2 ms", "190 µs".
+pub fn duration(seconds: f64) -> String {
+    const UNITS: [(&str, f64); 4] = [("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9)];
+    // Judged after rounding, so that 999 µs is 1 ms and not 1,000 µs.
+    let reached = UNITS.into_iter().find(|(_, size)| seconds >= 0.995 * size);
+    let (unit, size) = reached.unwrap_or(UNITS[UNITS.len() - 1]);
+    let digits = match seconds / size {
+        value if value < 10.0 => decimal(value, 1),
+        value if value < 100.0 => number(value),
+        value => number((value / 10.0).round() * 10.0),
+    };
+    format!("{digits} {unit}")
+}
+
 /// An amount of traffic: exact up to 9,999 B, and above that in powers of 1,000, as GB/s is.
 pub fn bytes(count: u64) -> String {
     scaled(count, 1000.0, ["kB", "MB", "GB", "TB"])
@@ -92,6 +112,13 @@ mod tests {
         let written = [1234567.0, 0.125, 2.5, -0.001, -1.05].map(|value| decimal(value, 2));
         assert_eq!(written, ["1,234,567", "0.12", "2.5", "0", "-1.05"]);
         assert_eq!(number(2.5), "2");
+    }
+
+    #[test]
+    fn predictions_have_two_digits() {
+        let times = [0.0, 2.34e-6, 48.4e-6, 184.9e-6, 999e-6, 1.2029e-3, 75.0].map(duration);
+        assert_eq!(times, ["0 ns", "2.3 µs", "48 µs", "180 µs", "1 ms", "1.2 ms", "75 s"]);
+        assert_eq!([1.27, 3.0, 6.2, 17.9].map(roughly_times), ["1.3×", "3×", "6×", "18×"]);
     }
 
     #[test]
