@@ -5,6 +5,7 @@ mod batch;
 mod explain;
 mod failure;
 mod figures;
+mod fix;
 mod flags;
 mod formats;
 mod headers;
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
         .subcommand_required(true)
         .subcommands([
             explain::command(),
+            fix::command(),
             batch::command(),
             figures::command(),
             figures::worksheet_command(),
@@ -50,6 +52,7 @@ fn main() -> ExitCode {
     };
     let outcome = match matches.subcommand() {
         Some(("explain", matches)) => explain::run(matches),
+        Some(("fix", matches)) => fix::run(matches),
         Some(("figure", matches)) => figures::run(matches),
         Some(("worksheet", matches)) => figures::run_worksheet(matches),
         Some(("probe", matches)) => probe::run(matches),

@@ -15,6 +15,7 @@ use crate::number::Number;
 use crate::paste::{Guess, Paste, Repair};
 use crate::program::{Program, ValueProgram};
 use crate::resolve::{Budget, Callee, Chosen, Definitions, Resolver, Scope};
+use crate::rewrite::Rewriter;
 use crate::spelling::suggestion;
 use crate::syntax::ast::{Side, TemplateParameterKind};
 use crate::syntax::{Environment, Unit, parse_file, parse_template_argument, read_paste};
@@ -315,6 +316,26 @@ impl Source {
         self.lower(kernel, template, &launch, true)
             .and_then(|graph| ValueProgram::new(graph, &self.sources, launch, target))
             .map_err(|error| self.sources.diagnostic(error))
+    }
+
+    /// `None` if the kernel's body is not in the user's own text, as CUDA.
+    pub fn rewriter<'a>(
+        &'a self,
+        kernel: &KernelInfo,
+        template: &'a [String],
+        shape: model::Shape,
+    ) -> Option<Rewriter<'a>> {
+        let Definition::Parsed { callee, .. } = &self.definitions[self.number_of(kernel)?] else {
+            return None;
+        };
+        // New lines of CUDA would not fit in among these.
+        let foreign = [Repair::Margins, Repair::HostString, Repair::OpenCl, Repair::Statements];
+        if self.repairs().iter().any(|repair| foreign.contains(repair)) {
+            return None;
+        }
+        let text = self.sources.text(FileId::MAIN);
+        let items = &self.device.unit.items;
+        Rewriter::new(text, items, &callee.function, template, shape)
     }
 
     fn lower(

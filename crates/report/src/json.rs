@@ -33,6 +33,7 @@ struct Explanation {
     assumed: Vec<Assumed>,
     counters: Counters,
     time: Option<Predicted>,
+    fixes: Value,
 }
 
 #[derive(Serialize)]
@@ -94,6 +95,7 @@ pub fn explanation(scene: &Scene, counts: &LaunchCounts, findings: Option<&Findi
         },
         assumed: findings.iter().flat_map(|findings| &findings.assumed).map(assumed).collect(),
         counters: counters(&scene.scenario, counts),
+        fixes: crate::fixes::json(&engine::fixes(&scene.scenario)),
         time: Time::of(&scene.scenario, counts).ok().map(|time| Predicted {
             seconds: time.seconds,
             limit: time.limit.key(),

@@ -16,6 +16,7 @@ pub mod dictionary;
 mod dram;
 pub mod exhibit;
 pub mod findings;
+pub mod fixes;
 mod grades;
 pub mod json;
 mod narration;

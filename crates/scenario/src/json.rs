@@ -7,7 +7,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use words::quoted;
 
-use crate::settings::{self, NAMED};
+use crate::settings::{self, BLOCK, GRID, NAMED};
 use crate::{Edit, Problem, Scenario, State};
 
 /// Bytes in one scenario.
@@ -27,6 +27,26 @@ pub fn read(text: &str) -> Result<Scenario, Problem> {
         Some(problem) => Err(problem),
         None => Ok(state.scenario),
     }
+}
+
+/// A scenario as [`read`] takes it.
+pub fn write(scenario: &Scenario) -> Value {
+    let mut object = serde_json::json!({});
+    for (key, text) in scenario.pairs() {
+        let named = key.split_once('.').and_then(|(prefix, name)| {
+            Some((NAMED.iter().find(|setting| setting.key == prefix)?.json_key, name))
+        });
+        match named {
+            Some((group, name)) => object[group][name] = text.into(),
+            None => object[key] = text.into(),
+        }
+    }
+    for (key, sizes) in [(GRID.key, scenario.grid), (BLOCK.key, scenario.block)] {
+        if let Some(sizes) = sizes {
+            object[key] = sizes.as_slice().into();
+        }
+    }
+    object
 }
 
 /// The keys and values as a link would have them.

@@ -3,6 +3,7 @@
 mod clicker;
 mod deferred;
 mod drafts;
+mod fixes;
 mod history;
 mod inputs;
 mod launch;
@@ -14,6 +15,7 @@ mod settled;
 mod shortcuts;
 
 pub use drafts::use_drafts;
+pub use fixes::use_fixes;
 pub use history::use_history;
 pub use inputs::use_inputs;
 pub use media::use_media;

@@ -1,12 +1,36 @@
-//! Rewriting a kernel in its author's own text.
+//! Rewriting a kernel in its author's own text, names and indentation.
+//!
+//! Each rule looks for a form in the syntax tree and proposes edits. None of them proves anything:
+//! the caller compiles the result, times it and compares what it writes with the original's.
 
+mod advice;
+mod blocks;
+mod edit;
+mod host;
+mod interleave;
+mod kernel;
+mod neighbours;
 mod relaunch;
+mod stage;
+mod tile;
+mod tree;
+mod vector;
 
+pub use self::edit::{TextEdit, apply_edits};
+pub use self::kernel::Rewriter;
 pub use self::relaunch::Relaunch;
+pub use self::tile::{Swizzle, Tile};
 
-/// Text that takes the place of some bytes of the source.
+/// Edits to a kernel, and the launch that it then needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TextEdit {
-    pub range: std::ops::Range<usize>,
-    pub text: String,
+pub struct Rewrite {
+    pub edits: Vec<TextEdit>,
+    pub relaunch: Relaunch,
+}
+
+impl Rewrite {
+    /// One that leaves the launch as it is.
+    pub fn in_place(edits: Vec<TextEdit>) -> Self {
+        Self { edits, relaunch: Relaunch::Same }
+    }
 }

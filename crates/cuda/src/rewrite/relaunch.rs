@@ -30,6 +30,20 @@ impl Relaunch {
         }
     }
 
+    /// Whether rewritten host code launches what it should. Working from the size itself, it may
+    /// leave out threads of the old last blocks, which had nothing to do.
+    pub fn allows(self, old: Shape, new: Shape) -> bool {
+        let expected = self.apply(old);
+        let Self::Regroup { span, .. } = self else { return new == expected };
+        let covers = |axis: usize| {
+            let covered = u64::from(new.grid[axis]) * u64::from(span[axis]);
+            new.grid[axis] <= expected.grid[axis]
+                && covered + u64::from(old.block[self.other_axis(axis)])
+                    > self.threads_along(old, axis)
+        };
+        new.block == expected.block && (0..3).all(covers)
+    }
+
     /// Whether the new blocks cover the old threads with none left over.
     pub fn is_even(self, shape: Shape) -> bool {
         (0..3).all(|axis| shape.grid[axis].is_multiple_of(self.period(shape.block, axis)))

@@ -16,7 +16,7 @@ use self::trials::{Size, Trial};
 use crate::{BoundKernel, parsed};
 
 /// Warp instructions in one slice of a run, and in all of the original's.
-const SLICE: u64 = 50_000;
+const SLICE: u64 = 20_000;
 const RUN_FUEL: u64 = 1_500_000;
 /// The other kernel may be this many times as slow to simulate.
 const SLOWNESS_ALLOWED: u64 = 4;
@@ -93,6 +93,7 @@ struct Running {
 pub(crate) struct Check {
     original: Contender,
     candidate: Contender,
+    relaunch: Option<Relaunch>,
     /// The first is in hand.
     trials: VecDeque<Trial>,
     running: Option<Running>,
@@ -129,6 +130,7 @@ impl Check {
             trials: trials::plan(&original.kernel, candidate.kernel.shape, relaunch).into(),
             original,
             candidate,
+            relaunch,
             running: None,
             passed: Vec::new(),
             rounded: false,
@@ -271,6 +273,12 @@ impl Check {
     }
 
     fn conclude(&mut self) -> Option<Sameness> {
+        // Threads that the given launch leaves over must have been seen to do no harm.
+        let is_even = |shape| self.relaunch.is_none_or(|relaunch| relaunch.is_even(shape));
+        if !is_even(self.original.kernel.shape) && self.passed.iter().all(|it| is_even(it.original))
+        {
+            self.passed.clear();
+        }
         match &self.passed[..] {
             [] => Some(Sameness::Unknown(self.doubt.take().unwrap_or(Doubt::TooLong))),
             // Contents with signs and without are both tried, if need be on one launch.

@@ -23,6 +23,7 @@ use crate::hooks::use_settled;
 pub fn KernelView(Props { app }: &Props) -> Html {
     let view = app.view();
     let findings = use_findings(app);
+    let fixes = crate::hooks::use_fixes(app);
     let chart_open = use_state_eq(|| view.chart != scenario::Chart::default() || view.table);
     let toggle_chart = {
         let open = chart_open.setter();
@@ -68,6 +69,7 @@ pub fn KernelView(Props { app }: &Props) -> Html {
                     if view.figures != Figures::Addresses && data::has_something_to_say(app) {
                         <DataView app={app.clone()} />
                     }
+                    <crate::components::FixCards app={app.clone()} {fixes} />
                 </summary::Summary>
                 if app.scene.is_some() {
                     <Stage app={app.clone()} />
