@@ -30,10 +30,14 @@ const plain = readFileSync(built('index.html'), 'utf8');
 const partsOf = (page) =>
   readdirSync(built()).filter((name) => name.startsWith('warpscope-app-') && page.includes(name));
 
-const single = await fold(plain, async (name) => new Blob([readFileSync(built(name))]), '');
+/** @type {(name: string) => Promise<Blob>} */
+const read = async (name) => new Blob([readFileSync(built(name))]);
+const single = await fold(plain, read, '');
 if (partsOf(plain).length === 0 || partsOf(single).length > 0)
   throw new Error('The page could not be folded into one file.');
 writeFileSync(built('warpscope.html'), single);
+// The course's deck is the same file, opening at its running order.
+writeFileSync(built('course.html'), await fold(plain, read, 'present=1&view=lessons'));
 
 // Many hosts only gzip, and xz is a quarter smaller. Browsers cannot unpack it by themselves.
 const [wasm] = partsOf(plain).filter((name) => name.endsWith('.wasm'));

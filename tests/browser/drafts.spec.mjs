@@ -187,6 +187,6 @@ test('a lesson keeps its guess, its page and what was typed on it', async ({ pag
   await button(page, 'Show a solution').click();
   await button(page, 'Return to what you typed').click();
   await link(page, 'Next').click();
-  await link(page, 'Previous').click();
+  await link(page, 'Back').click();
   await expect(field(page, 'Index')).toHaveValue('threadIdx.x * 3');
 });

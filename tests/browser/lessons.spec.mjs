@@ -5,48 +5,120 @@ const at = (lesson, page) => `view=lessons&lesson=${lesson}&page=${page}`;
 const link = (page, name) => page.getByRole('link', { name, exact: typeof name === 'string' });
 const choices = (page) => page.getByRole('group', { name: 'Your prediction' }).getByRole('button');
 const words = (page) => region(page, 'Lesson');
+/** A time is worked out after its page has opened. */
+const TIMED = { timeout: 30_000 };
+
+// Otherwise a guess plays for some seconds before its verdict stands.
+test.beforeEach(({ page }) => page.emulateMedia({ reducedMotion: 'reduce' }));
 
 test('every page of every lesson can be worked through, and fits the window', async ({
   page,
   open,
 }) => {
-  test.slow();
+  test.setTimeout(600_000);
   await open('view=lessons');
   const lengths = await region(page, 'Lessons')
     .getByText(/^\d+ pages?$/)
     .allTextContents();
-  expect(lengths.length).toBeGreaterThan(5);
+  expect(lengths.length).toBeGreaterThan(20);
   await expect(page.getByRole('alert')).toHaveCount(0);
-  await region(page, 'Lessons').getByRole('link').first().click();
+  await link(page, 'Start').click();
 
   for (const length of lengths.map((text) => parseInt(text))) {
     for (let number = 1; number <= length; number++) {
       await expect(
         page.getByRole('progressbar', { name: `Page ${number} of ${length}` }),
       ).toBeVisible();
-      const title = await words(page).getByRole('heading').textContent();
+      const title = await words(page).getByRole('heading').first().textContent();
       if (await choices(page).count()) {
         await choices(page).first().click();
-        await expect(words(page), title).toContainText(/Yes: |Not quite/);
-      } else if (
-        await words(page)
-          .getByText(/^Bring this to/)
-          .count()
-      ) {
-        await expect(words(page), title).toContainText('Not yet');
+        await expect(words(page), title).toContainText(/Yes: |Not quite\. \S/, TIMED);
+      } else if (await page.getByText('Hint', { exact: true }).count()) {
+        await expect(words(page), title).toContainText('Not yet', TIMED);
         await page.getByText('Hint', { exact: true }).click();
         await button(page, 'Show a solution').click();
-        await expect(words(page), title).toContainText('Solved');
+        await expect(words(page), title).toContainText('Solved', TIMED);
       }
       await expect(page.getByRole('alert'), title).toHaveCount(0);
       await expect(page.getByRole('status'), title).toHaveCount(1);
-      await expect(region(page, 'The picture').getByRole('img').first(), title).toBeAttached();
+      await expect(region(page, 'The picture').locator('svg').first(), title).toBeAttached();
       await expect(region(page, 'The picture'), title).toBeInViewport({ ratio: 1 });
       expect(await page.evaluate(() => document.documentElement.scrollHeight), title).toBe(720);
       await link(page, /^(Next|Next lesson|All lessons)$/).click();
     }
   }
-  await expect(region(page, 'Lessons')).toBeVisible();
+  await expect(page.getByRole('status')).toContainText(/You have done all \d+ pages/);
+});
+
+test('the index shows progress, which survives a reload', async ({ page, open }) => {
+  await open('view=lessons');
+  await link(page, 'Start').click();
+  await link(page, 'Next').click();
+  await link(page, 'Next').click();
+  await button(page, '4 bytes').click();
+  await link(words(page), 'Lessons').click();
+  const card = page.getByRole('listitem').filter({ hasText: 'Threads and memory' });
+  await expect(card).toContainText('3 of 4 pages done');
+  await page.reload();
+  await expect(card).toContainText('3 of 4 pages done');
+  await link(page, 'Continue: Threads and memory').click();
+  await expect(page.getByRole('heading', { name: 'Threads with neighbouring words' })).toBeVisible();
+  await link(page, 'Back').click();
+  await expect(button(page, '4 bytes')).toHaveAttribute('aria-pressed', 'true');
+
+  await link(words(page), 'Lessons').click();
+  await button(page, 'Start again: Threads and memory').click();
+  await expect(link(page, 'Start')).toBeVisible();
+});
+
+test('a guess plays the animation, and each mistake gets its own reason', async ({
+  page,
+  open,
+}) => {
+  await page.emulateMedia({ reducedMotion: 'no-preference' });
+  await open(at('warps', 3));
+  await button(page, '4 sectors').click();
+  await expect(button(page, 'Pause')).toBeVisible();
+  await expect(words(page)).toContainText('the gaps move too');
+  await expect(page.getByRole('status')).toContainText('in 8 sectors', { timeout: 15_000 });
+  await button(page, 'Guess again').click();
+  await button(page, '32 sectors').click();
+  await expect(words(page)).toContainText('Threads still share');
+  await expect(words(page)).not.toContainText('the gaps move too');
+});
+
+test('a guess runs a block, which then returns to the warp in question', async ({ page, open }) => {
+  await page.emulateMedia({ reducedMotion: 'no-preference' });
+  await open(at('matrices', 1));
+  await button(page, '4 sectors').click();
+  await expect(button(page, 'Stop the block')).toBeVisible();
+  await expect(button(page, 'Run the block')).toBeVisible({ timeout: 15_000 });
+  await expect(page.getByRole('slider', { name: 'Progress of the block' })).toHaveValue('2');
+});
+
+test('a part of the picture appears once it has been named', async ({ page, open }) => {
+  const picture = region(page, 'The picture');
+  for (const [lesson, number, shown, unnamed] of [
+    ['threads', 2, 'Threads', /warp/],
+    ['warps', 1, 'One warp', /sector/],
+    ['warps', 2, 'sectors fetched', /wasted/],
+    ['warps', 3, 'wasted', /L1|0x/],
+  ]) {
+    await open(`${at(lesson, number)}&hide=0`);
+    await expect(picture).toContainText(shown);
+    await expect(picture).not.toContainText(unnamed);
+  }
+  await open(`${at('patterns', 1)}&hide=0`);
+  await expect(picture).toContainText('L1');
+});
+
+test('a page about time gives one time, and the rest after a guess', async ({ page, open }) => {
+  await open(at('warps', 6));
+  const bars = page.getByRole('img', { name: /Predicted times/ });
+  await expect(bars).toHaveAccessibleName(/Stride 1: [\d.]+\sµs.*Stride 8: unknown/, TIMED);
+  await button(page, 'about 4×').click();
+  await expect(bars).toHaveAccessibleName(/Stride 8: [\d.]+\sµs/);
+  await expect(words(page)).toContainText(/Yes: [\d.]+×/);
 });
 
 test('the answer waits for a prediction, and the model judges it', async ({ page, open }) => {
@@ -55,7 +127,7 @@ test('the answer waits for a prediction, and the model judges it', async ({ page
   await expect(words(page)).not.toContainText('hatched');
   await expect(page.getByRole('slider', { name: 'Stride' })).toHaveCount(0);
   await button(page, '4 sectors').click();
-  await expect(words(page)).toContainText('Not quite. The answer: 8 sectors');
+  await expect(words(page)).toContainText(/Not quite.*The answer: 8 sectors/);
   await expect(
     words(page).getByRole('term').filter({ hasText: '8 sectors' }).first(),
   ).toHaveAccessibleDescription(/measured on an H100/);
@@ -78,14 +150,14 @@ test('the link holds the page and what the reader did to it', async ({ page, ope
   await expect(page.getByRole('status')).toContainText('16 sectors');
   await button(page, 'Put it back').click();
   await expect(page.getByRole('status')).toContainText('8 sectors');
-  await link(page, 'Previous').click();
+  await link(page, 'Back').click();
   await page.goBack();
   await page.goForward();
   await expect(page.getByRole('heading', { name: 'Memory comes in pieces' })).toBeVisible();
 
   await link(page, 'Open in Explore').click();
   await expect(link(page, 'Explore')).toHaveAttribute('aria-current', 'page');
-  await expect(page.getByRole('status')).toContainText('in 8 sectors');
+  await expect(page.getByRole('status')).toContainText('in 4 sectors');
 });
 
 test('leaving a question by the header does not hide the next view', async ({ page, open }) => {
@@ -98,7 +170,7 @@ test('a digit typed as an answer leaves the question as it is', async ({ page, o
   await open(at('warps', 3));
   const before = page.url();
   for (const key of ['4', '1', ']', 'h']) await page.keyboard.press(key);
-  await expect(page.getByRole('status')).toContainText('What will this access cost?');
+  await expect(page.getByRole('status')).toContainText('Make your guess first.');
   expect(page.url()).toBe(before);
 });
 
@@ -112,7 +184,7 @@ test('an embedded lesson has its picture inside the frame', async ({ page, open 
 test('an unknown lesson gets a message and the index', async ({ page, open }) => {
   await open(at('<b>nothing</b>', 1));
   await expect(page.getByRole('alert')).toContainText('There is no lesson called “<b>nothing</b>”');
-  await expect(link(page, 'What is a warp?')).toBeVisible();
+  await expect(link(page, 'Warps and sectors')).toBeVisible();
   await expect(page.getByRole('status')).toHaveCount(1);
 });
 
@@ -185,7 +257,9 @@ const SAMPLES = [
   at('warps', 2),
   at('challenges', 2),
   ...[
-    ['warps', 4],
+    ['threads', 3],
+    ['warps', 6],
+    ['profile', 2],
     ['transpose', 1],
     ['greyed-out', 3],
     ['throughput', 4],

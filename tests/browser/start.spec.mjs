@@ -57,7 +57,7 @@ test('the race runs, starts again, and can be paused', async ({ page, open }) =>
 test('each way on leads where it says, and Back returns', async ({ page, open }) => {
   await open();
   for (const [name, address] of [
-    ['Learn it', /view=lessons.*lesson=warps|lesson=warps.*view=lessons/],
+    ['Learn it', /view=lessons.*lesson=threads|lesson=threads.*view=lessons/],
     ['Paste a kernel', /view=kernel/],
     ['Paste profiler output', /view=counters/],
   ]) {

@@ -21,7 +21,8 @@ pub fn Shell() -> Html {
         use_reducer(|| Reducer(Store::open(&address::link(), address::arrival(), storage::load())));
     crash::remember(&store.state);
     let view = &store.state.view;
-    // Lessons and the dictionary are read, and scroll wherever they are.
+    let is_lesson_slide = view.is_slide() && view.page == Page::Lessons;
+    // Lessons have a layout of their own, and the dictionary scrolls wherever it is.
     let fills_slide =
         view.is_slide() && matches!(view.page, Page::Explore | Page::Compare | Page::Kernel);
 
@@ -44,7 +45,7 @@ pub fn Shell() -> Html {
         counts: results.counts,
         problem: results.problem,
         palette,
-        stacked: hooks::use_media(STACKED) && !fills_slide,
+        stacked: hooks::use_media(STACKED) && !fills_slide && !is_lesson_slide,
         opened: hooks::use_opened(),
     });
     hooks::use_history(&app);

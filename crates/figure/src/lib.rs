@@ -21,6 +21,7 @@ pub mod sheet;
 mod svg;
 mod text;
 mod timeline;
+pub mod times;
 
 pub use drawing::{Drawing, Label, Layer, Motion, Part, Shape, Spot, Style};
 pub use geometry::{Path, Point, Rect, Size, rect};

@@ -5,10 +5,16 @@ use std::sync::{Arc, OnceLock};
 use scenario::{LessonSource, Problem, State, View, names_a_gpu};
 use words::quoted;
 
-use crate::{Lesson, written};
+use crate::{Lesson, changed, written};
 
 /// The name and text of each lesson file, in order of name.
 pub const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+
+/// A page's old lesson and number, and its new ones.
+type Move = ((&'static str, usize), (&'static str, usize));
+
+/// Pages that have gone to another lesson. Links to them still open.
+const MOVED: &[Move] = &[(("transpose", 7), ("matmul", 3))];
 
 /// Every lesson, or what is wrong with its file.
 pub fn library() -> &'static [Result<Arc<Lesson>, Problem>] {
@@ -52,12 +58,34 @@ pub fn find(view: &View) -> Option<Result<Arc<Lesson>, Problem>> {
 /// they are.
 pub fn open(link: &str) -> (State, Vec<Problem>) {
     let (mut state, mut problems) = State::from_link(link);
+    let view = &state.view;
+    let is_asked_for = |&&((id, page), _): &&Move| {
+        view.lesson == Some(LessonSource::BuiltIn(id.into())) && view.part + 1 == page
+    };
+    let moved = MOVED.iter().find(is_asked_for);
+    let forward = |state: &mut State| {
+        if let Some(&(_, (id, page))) = moved {
+            state.view.lesson = Some(LessonSource::BuiltIn(id.into()));
+            state.view.part = page - 1;
+        }
+    };
+    forward(&mut state);
     if !names_a_gpu(link)
         && let Some(Ok(lesson)) = find(&state.view)
         && let Ok(start) = lesson.pages[state.view.part].start()
     {
-        state = start;
+        let then = &lesson.pages[state.view.part].then;
+        state = start.clone();
         problems = state.apply(link);
+        // A link that reveals the answer shows what a guess would.
+        if !state.view.hide
+            && !then.is_empty()
+            && let Ok(revealed) = changed(start, then)
+        {
+            state = revealed;
+            problems = state.apply(link);
+        }
+        forward(&mut state);
     }
     problems.extend(engine::settle(&mut state));
     (state, problems)

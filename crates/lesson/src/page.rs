@@ -67,6 +67,8 @@ pub struct Page {
     pub choices: Vec<WrittenChoice>,
     /// Link text that is applied when the answer is revealed.
     pub then: String,
+    /// A title that states the answer, and so waits for it.
+    pub claim: Option<String>,
     pub goal: Option<Goal>,
     /// The elements in a row, if a challenge keeps each thread in the row that it starts in.
     pub kept_row: Option<u64>,
@@ -94,6 +96,17 @@ pub struct Variant {
     pub link: String,
 }
 
+impl Variant {
+    /// A version's label is its name, and after a colon the code that sets it apart.
+    pub fn name(&self) -> &str {
+        self.label.split(':').next().unwrap_or_default().trim()
+    }
+
+    pub fn code(&self) -> &str {
+        self.label.split_once(':').map_or("", |(_, code)| code.trim())
+    }
+}
+
 /// One choice of a question about a number.
 #[derive(Debug, PartialEq)]
 pub struct Guess {
@@ -112,7 +125,7 @@ pub struct WrittenChoice {
     pub why: String,
 }
 
-/// A part of the address picture, which a lesson can hold back until it has been named.
+/// A part of a figure, which a lesson can hold back until it has been named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     Threads,
@@ -121,6 +134,7 @@ pub enum Part {
     Waste,
     Addresses,
     Lines,
+    Layouts,
 }
 
 choice!(Part {
@@ -130,6 +144,7 @@ choice!(Part {
     Waste => ("waste", "The key to wanted and wasted bytes"),
     Addresses => ("addresses", "Addresses"),
     Lines => ("lines", "Cache lines"),
+    Layouts => ("layouts", "The data view's switch between layouts"),
 });
 
 /// A mistake in a lesson's file.
@@ -223,6 +238,21 @@ impl Lesson {
 impl Page {
     pub fn shows(&self, figure: Figure) -> bool {
         self.figures.contains(&figure)
+    }
+
+    /// Whether its figure is of predicted times.
+    pub fn is_timed(&self) -> bool {
+        self.shows(Figure::Times) || self.shows(Figure::Limits)
+    }
+
+    /// Whether its figure, once revealed, is one that plays step by step.
+    pub fn is_stepped(&self) -> bool {
+        let stands_still = [Figure::Comparison, Figure::Latency, Figure::Layouts];
+        let has_other_figure = self.is_timed()
+            || stands_still.iter().any(|&figure| self.shows(figure))
+            || self.figures == [Figure::Chart]
+            || (self.shows(Figure::Data) && !self.shows(Figure::Picture));
+        !has_other_figure
     }
 
     pub fn has_named(&self, part: Part) -> bool {

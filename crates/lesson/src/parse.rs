@@ -14,6 +14,7 @@ const MAX_ROW: i64 = 1 << 20;
 const MAX_MINUTES: i64 = 600;
 /// As many bars as a slide has room for.
 const MAX_VERSIONS: usize = 6;
+const MAX_BUTTONS: usize = 24;
 
 /// What a line of the form `key: value` can set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +41,7 @@ enum Setting {
     Why,
     Choice,
     Then,
+    Claim,
 }
 
 choice!(Setting {
@@ -65,6 +67,7 @@ choice!(Setting {
     Why => ("why", "Why"),
     Choice => ("choice", "Choice"),
     Then => ("then", "Then"),
+    Claim => ("claim", "Claim"),
 });
 
 impl Setting {
@@ -79,7 +82,8 @@ impl Setting {
             | Self::About
             | Self::Why
             | Self::Choice
-            | Self::Then => false,
+            | Self::Then
+            | Self::Claim => false,
             _ => true,
         }
     }
@@ -95,6 +99,7 @@ impl Setting {
                 | Self::Why
                 | Self::Solution
                 | Self::Then
+                | Self::Claim
         )
     }
 }
@@ -259,6 +264,7 @@ impl Reader {
             Setting::Wrong => page.add_choice(value, Some(false)),
             Setting::Choice => page.add_choice(value, None),
             Setting::Why => page.add_reason(value)?,
+            Setting::Claim => page.claim = Some(value.to_owned()),
             Setting::Then => page.then = value.to_owned(),
             Setting::Goal => page.goal = Some(Goal::read(value)?),
             Setting::Keep => {
@@ -386,6 +392,9 @@ impl Page {
     fn check(&self) -> Result<(), Problem> {
         if self.versions.len() > MAX_VERSIONS {
             return Err(format!("A page has at most {MAX_VERSIONS} versions.").into());
+        }
+        if self.buttons.len() > MAX_BUTTONS {
+            return Err(format!("A page has at most {MAX_BUTTONS} buttons.").into());
         }
         let is_challenge = self.goal.is_some();
         let outcome = if !self.question_is_sound() {

@@ -1,9 +1,10 @@
 //! A paragraph's marks: `code`, *stress*, [terms] and {placeholders}.
 
-use scenario::{Problem, State};
+use scenario::Problem;
 use words::quoted;
 
-use crate::{Number, define, evaluate};
+use crate::quantity::Calculator;
+use crate::{Number, define};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Span {
@@ -17,8 +18,8 @@ pub enum Span {
 
 pub type Prose = Vec<Span>;
 
-/// A paragraph with its numbers worked out for a state.
-pub fn fill(mut text: &str, state: &State) -> Result<Prose, Problem> {
+/// A paragraph with its numbers worked out.
+pub(crate) fn fill(mut text: &str, calculator: &mut Calculator) -> Result<Prose, Problem> {
     let mut spans = Prose::new();
     while let Some(at) = text.find(['`', '*', '[', '{']) {
         let (opening, rest) = text[at..].split_at(1);
@@ -42,7 +43,7 @@ pub fn fill(mut text: &str, state: &State) -> Result<Prose, Problem> {
             }
             "*" => Span::Stress(inside.into()),
             "[" => Span::Term(inside.into(), define(inside)?),
-            _ => Span::Number(evaluate(inside, state)?),
+            _ => Span::Number(calculator.evaluate(inside)?),
         });
         text = rest;
     }

@@ -2,13 +2,19 @@
 //! out.
 
 use engine::{
-    Evidence, Hiding, Job, Level, Readings, Viewpoint, WarpTrace, latencies, measure, peak, running,
+    Bursts, Evidence, Hiding, Level, Readings, Time, Viewpoint, WarpTrace, latencies, measure,
+    peak, running,
 };
 use model::{Count, Counter, Formula, Gpu, LINE, SECTOR, WARP};
 use scenario::{Choice, Metric, Problem, Scenario, State, choice};
 use words::quoted;
 
-use crate::{Number, Unit, changed};
+use crate::{Number, Unit, Variant, changed};
+
+/// The numbers that one page may ask for, and the launches that they may need. A lesson can come
+/// from anyone, and its page must still open.
+const MAX_NUMBERS: usize = 80;
+const MAX_LAUNCHES: usize = 12;
 
 /// What a placeholder can name, besides a counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +39,7 @@ enum Quantity {
     Bandwidth,
     Peak,
     DramFetch,
+    Bursts,
     WaitShared,
     WaitL1,
     WaitL2,
@@ -63,6 +70,7 @@ choice!(Quantity {
     Bandwidth => ("bandwidth", "Useful bandwidth"),
     Peak => ("peak", "Peak bandwidth"),
     DramFetch => ("dram-fetch", "Bytes read from DRAM at a time"),
+    Bursts => ("bursts", "Bursts of DRAM"),
     WaitShared => ("wait-shared", "Latency of shared memory"),
     WaitL1 => ("wait-l1", "Latency of L1"),
     WaitL2 => ("wait-l2", "Latency of L2"),
@@ -83,46 +91,117 @@ impl Quantity {
     }
 }
 
-/// Works out `sectors`, `sectors stride=2`, or a ratio: `moved over ideal`, `gld_32b per
-/// gld_request`.
-pub fn evaluate(placeholder: &str, state: &State) -> Result<Number, Problem> {
-    for (word, unit) in [(" over ", Unit::Times), (" per ", Unit::None)] {
-        if let Some((top, bottom)) = placeholder.split_once(word) {
-            let top = evaluate(top, state)?;
-            let bottom = evaluate(bottom, state)?;
-            if bottom.value == 0.0 {
-                return Err(format!("{} divides by 0.", quoted(placeholder)).into());
-            }
-            return Ok(Number::new(
-                top.value / bottom.value,
-                unit,
-                top.evidence.and(bottom.evidence),
-            ));
-        }
-    }
-    let placeholder = placeholder.trim();
-    let (name, link) = placeholder.split_once(' ').unwrap_or((placeholder, ""));
-    let state = changed(state.clone(), link)?;
-    look_up(name, &state)?.ok_or_else(|| {
-        let gpu = state.scenario.gpu.title();
-        format!("The model has no number called {} on {gpu}.", quoted(name)).into()
-    })
+/// Works out the numbers of one page.
+pub(crate) struct Calculator<'a> {
+    /// The state that the numbers describe.
+    pub state: &'a State,
+    versions: &'a [Variant],
+    /// The launches whose times have been put off, if times are being put off.
+    pub postponed: Option<Vec<Scenario>>,
+    numbers: usize,
+    launches: Vec<Scenario>,
 }
 
-fn look_up(name: &str, state: &State) -> Result<Option<Number>, Problem> {
-    let scenario = running(state);
-    let counter = Counter::find(name, scenario.gpu, scenario.profiler);
-    // A kernel's picture is of its worst access, which only the launch can tell.
-    let needs_launch = counter.is_some() || scenario.kernel().is_some();
-    let counts = if needs_launch { Some(Job::run(&scenario)?) } else { None };
-    let warp = WarpTrace::of(&scenario, Viewpoint::of(state, counts.as_ref()).selection)?;
-    Ok(match (Quantity::named(name), counter) {
-        (Some(quantity), _) => value_of(quantity, &scenario, &warp),
-        (None, Some(counter)) => {
-            reading(counter, &Readings::new(&scenario, &warp, counts.as_ref()))
+impl<'a> Calculator<'a> {
+    pub fn new(state: &'a State, versions: &'a [Variant]) -> Self {
+        Self { state, versions, postponed: None, numbers: 0, launches: Vec::new() }
+    }
+
+    /// Works out `sectors`, `sectors stride=2`, `time of Tiled`, or a ratio: `moved over ideal`,
+    /// `gld_32b per gld_request`.
+    pub fn evaluate(&mut self, placeholder: &str) -> Result<Number, Problem> {
+        self.numbers += 1;
+        if self.numbers > MAX_NUMBERS {
+            return Err(format!("A page has at most {MAX_NUMBERS} numbers.").into());
         }
-        (None, None) => None,
-    })
+        let placeholder = placeholder.trim();
+        // A version's name may hold either word of a ratio, as in "4 warps per SM".
+        if let Some(version) = self.version_timed_by(placeholder) {
+            return self.time(&changed(self.state.clone(), &version.link)?);
+        }
+        for (word, unit) in [(" over ", Unit::Times), (" per ", Unit::None)] {
+            if let Some((top, bottom)) = placeholder.split_once(word) {
+                let top = self.evaluate(top)?;
+                let bottom = self.evaluate(bottom)?;
+                if bottom.value == 0.0 {
+                    return Err(format!("{} divides by 0.", quoted(placeholder)).into());
+                }
+                // Predicted times are good to two digits at best.
+                let is_rough = top.unit == Unit::Seconds && unit == Unit::Times;
+                let unit = if is_rough { Unit::RoughlyTimes } else { unit };
+                let evidence = top.evidence.and(bottom.evidence);
+                return Ok(Number::new(top.value / bottom.value, unit, evidence));
+            }
+        }
+        if let Some(name) = placeholder.strip_prefix("time of ") {
+            return Err(format!("This page has no version called {}.", quoted(name)).into());
+        }
+        let (name, link) = placeholder.split_once(' ').unwrap_or((placeholder, ""));
+        let state = changed(self.state.clone(), link)?;
+        if name == "time" {
+            return self.time(&state);
+        }
+        self.look_up(name, &state)?.ok_or_else(|| {
+            let gpu = state.scenario.gpu.title();
+            format!("The model has no number called {} on {gpu}.", quoted(name)).into()
+        })
+    }
+
+    fn version_timed_by(&self, placeholder: &str) -> Option<&'a Variant> {
+        let name = placeholder.strip_prefix("time of ")?.trim();
+        self.versions.iter().find(|version| version.name() == name)
+    }
+
+    fn time(&mut self, state: &State) -> Result<Number, Problem> {
+        Ok(match self.predict(&state.scenario)? {
+            Some(time) => Number::new(time.seconds, Unit::Seconds, time.evidence),
+            None => Number::new(Number::PENDING, Unit::Seconds, Evidence::DEFINITION),
+        })
+    }
+
+    /// A launch's time, unless it is put off.
+    pub fn predict(&mut self, scenario: &Scenario) -> Result<Option<Time>, Problem> {
+        self.admit(scenario)?;
+        let Some(postponed) = &mut self.postponed else {
+            return Ok(Some(Time::of(scenario, &engine::estimate(scenario)?)?));
+        };
+        if !postponed.contains(scenario) {
+            postponed.push(scenario.clone());
+        }
+        Ok(None)
+    }
+
+    fn admit(&mut self, launch: &Scenario) -> Result<(), Problem> {
+        if launch.is_launch() && !self.launches.contains(launch) {
+            self.launches.push(launch.clone());
+        }
+        if self.launches.len() > MAX_LAUNCHES {
+            return Err(
+                format!("A page's numbers come from at most {MAX_LAUNCHES} launches.").into()
+            );
+        }
+        Ok(())
+    }
+
+    fn look_up(&mut self, name: &str, state: &State) -> Result<Option<Number>, Problem> {
+        let scenario = running(state);
+        let counter = Counter::find(name, scenario.gpu, scenario.profiler);
+        // A kernel's picture is of its worst access, which only the launch can tell.
+        let counts = if counter.is_some() || scenario.kernel().is_some() {
+            self.admit(&scenario)?;
+            Some(engine::estimate(&scenario)?)
+        } else {
+            None
+        };
+        let warp = WarpTrace::of(&scenario, Viewpoint::of(state, counts.as_ref()).selection)?;
+        Ok(match (Quantity::named(name), counter) {
+            (Some(quantity), _) => value_of(quantity, &scenario, &warp),
+            (None, Some(counter)) => {
+                reading(counter, &Readings::new(&scenario, &warp, counts.as_ref()))
+            }
+            (None, None) => None,
+        })
+    }
 }
 
 fn reading(counter: &Counter, readings: &Readings) -> Option<Number> {
@@ -131,7 +210,12 @@ fn reading(counter: &Counter, readings: &Readings) -> Option<Number> {
         Formula::Rate(_) => Unit::GbPerSecond,
         Formula::Total(_) | Formula::Ratio(..) => Unit::None,
     };
-    Some(Number::new(readings.value(counter)?.value(), unit, readings.evidence(counter)))
+    let mut number =
+        Number::new(readings.value(counter)?.value(), unit, readings.evidence(counter));
+    if readings.is_estimate() {
+        number.text.insert_str(0, "≈ ");
+    }
+    Some(number)
 }
 
 fn value_of(quantity: Quantity, scenario: &Scenario, warp: &WarpTrace) -> Option<Number> {
@@ -173,6 +257,10 @@ fn value_of(quantity: Quantity, scenario: &Scenario, warp: &WarpTrace) -> Option
         Quantity::Peak => Number::new(peak(gpu), Unit::GbPerSecond, Evidence::of_card(gpu)),
         Quantity::DramFetch => {
             Number::new(gpu.dram_fetch().0 as f64, Unit::Bytes, Evidence::of_dram_fetch(gpu))
+        }
+        Quantity::Bursts => {
+            let bursts = Bursts::of(warp)?;
+            Number::new(bursts.all.len() as f64, Unit::Of("burst"), bursts.evidence)
         }
         Quantity::WaitShared => wait(gpu, Level::Shared)?,
         Quantity::WaitL1 => wait(gpu, Level::L1)?,

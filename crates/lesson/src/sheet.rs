@@ -1,15 +1,20 @@
 //! A page's text with every number filled in, and its question decided.
 
+use engine::Time;
 use model::Counter;
-use scenario::{Problem, State};
+use scenario::{Problem, Scenario, State};
 use words::quoted;
 
-use crate::{Block, Guess, Number, Page, Prose, Span, changed, evaluate, fill};
+use crate::prose::fill;
+use crate::quantity::Calculator;
+use crate::{Block, Guess, Number, Page, Prose, Span, Unit, changed};
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub struct Sheet {
     /// The state that the numbers describe.
     pub start: State,
+    /// The state once the answer is on show.
+    pub revealed: State,
     /// Paragraphs. One that is a single piece of code is a block of code.
     pub before: Vec<Prose>,
     pub question: Prose,
@@ -22,36 +27,67 @@ pub struct Sheet {
     pub answer: Option<Number>,
     pub hint: Prose,
     pub after: Vec<Prose>,
+    /// The page's versions, in its order.
+    pub versions: Vec<Version>,
+    /// The launches whose times a draft leaves open.
+    pub pending: Vec<Scenario>,
+}
+
+#[derive(Debug)]
+pub struct Version {
+    pub scenario: Scenario,
+    /// None in a draft.
+    pub time: Option<Time>,
 }
 
 impl Sheet {
     pub fn of(page: &Page) -> Result<Self, Problem> {
+        Self::new(page, None)
+    }
+
+    /// The sheet without its times, which are the only numbers that take long.
+    pub fn draft(page: &Page) -> Result<Self, Problem> {
+        Self::new(page, Some(Vec::new()))
+    }
+
+    fn new(page: &Page, postponed: Option<Vec<Scenario>>) -> Result<Self, Problem> {
         let start = page.start()?;
         check_names(page, &start)?;
-        let choices = page.choices.iter().map(|choice| fill(&choice.text, &start));
-        let reasons = page.choices.iter().map(|choice| fill(&choice.why, &start));
+        let calculator = &mut Calculator::new(&start, &page.versions);
+        calculator.postponed = postponed;
         let mut sheet = Self {
-            before: paragraphs(&page.before, &start)?,
-            question: fill(&page.question, &start)?,
-            choices: choices.collect::<Result<_, _>>()?,
-            reasons: reasons.collect::<Result<_, _>>()?,
+            start: start.clone(),
+            revealed: changed(start.clone(), &page.then)?,
+            before: paragraphs(&page.before, calculator)?,
+            question: fill(&page.question, calculator)?,
             right: page.choices.iter().position(|choice| choice.is_right == Some(true)),
-            answer: None,
-            hint: fill(&page.hint, &start)?,
-            after: paragraphs(&page.after, &start)?,
-            start,
+            hint: fill(&page.hint, calculator)?,
+            after: paragraphs(&page.after, calculator)?,
+            ..Self::default()
         };
-        if !page.answer.is_empty() {
-            sheet.offer(evaluate(&page.answer, &sheet.start)?, page)?;
+        for choice in &page.choices {
+            sheet.choices.push(fill(&choice.text, calculator)?);
+            sheet.reasons.push(fill(&choice.why, calculator)?);
         }
+        if !page.answer.is_empty() {
+            sheet.offer(page, calculator)?;
+        }
+        for version in &page.versions {
+            let scenario = changed(start.clone(), &version.link)?.scenario;
+            sheet.versions.push(Version { time: calculator.predict(&scenario)?, scenario });
+        }
+        sheet.pending = calculator.postponed.take().unwrap_or_default();
         Ok(sheet)
     }
 
     /// Makes the choices of a question about a number.
-    fn offer(&mut self, answer: Number, page: &Page) -> Result<(), Problem> {
+    fn offer(&mut self, page: &Page, calculator: &mut Calculator) -> Result<(), Problem> {
+        let answer = calculator.evaluate(&page.answer)?;
+        // Guesses are whole numbers, so those at a time are in microseconds.
+        let scale = if answer.unit == Unit::Seconds { 1e-6 } else { 1.0 };
         let mut below = 0;
         for guess in &page.guesses {
-            let written = Number::new(guess.value as f64, answer.unit, answer.evidence);
+            let written = Number::new(guess.value as f64 * scale, answer.unit, answer.evidence);
             if page.is_rough {
                 self.choices.push(vec![Span::Words(format!("about {}", written.text))]);
             } else if written.text == answer.text {
@@ -60,10 +96,14 @@ impl Sheet {
                 below += usize::from(written.value < answer.value);
                 self.choices.push(vec![Span::Words(written.text)]);
             }
-            self.reasons.push(fill(&guess.why, &self.start)?);
+            self.reasons.push(fill(&guess.why, calculator)?);
         }
         if page.is_rough {
-            self.right = nearest(&page.guesses, answer.value);
+            self.right =
+                nearest(&page.guesses, answer.value / scale).filter(|_| !answer.is_pending());
+        } else if answer.is_pending() {
+            // The answer has no place among the guesses yet, so none of them can be offered.
+            self.choices.clear();
         } else {
             // The answer takes its place among the guesses, and looks no different from them.
             self.choices.insert(below, vec![Span::Words(answer.text.clone())]);
@@ -84,9 +124,9 @@ fn nearest(guesses: &[Guess], answer: f64) -> Option<usize> {
     (0..guesses.len()).min_by(|a, b| factor(a).total_cmp(&factor(b)))
 }
 
-fn paragraphs(blocks: &[Block], state: &State) -> Result<Vec<Prose>, Problem> {
+fn paragraphs(blocks: &[Block], calculator: &mut Calculator) -> Result<Vec<Prose>, Problem> {
     let paragraph = |block: &Block| match block {
-        Block::Words(text) => fill(text, state),
+        Block::Words(text) => fill(text, calculator),
         Block::Code(code) => Ok(vec![Span::Code(code.clone())]),
     };
     blocks.iter().map(paragraph).collect()
@@ -94,10 +134,9 @@ fn paragraphs(blocks: &[Block], state: &State) -> Result<Vec<Prose>, Problem> {
 
 /// Finds slips in a page's buttons and counters before a reader does.
 fn check_names(page: &Page, start: &State) -> Result<(), Problem> {
-    for variant in page.buttons.iter().chain(&page.versions) {
-        changed(start.clone(), &variant.link)?;
+    for button in &page.buttons {
+        changed(start.clone(), &button.link)?;
     }
-    changed(start.clone(), &page.then)?;
     let is_known = |name: &String| Counter::all().iter().any(|counter| counter.name == *name);
     match page.counters.iter().find(|name| !is_known(name)) {
         Some(name) => Err(format!("There is no counter called {}.", quoted(name)).into()),

@@ -1,9 +1,7 @@
 //! The file format: text in, and either the filled page or the message out.
 
 use model::Grade;
-use warpscope_lesson::{
-    FILES, Foul, Goal, Lesson, Page, Part, Prose, Sheet, Span, changed, evaluate,
-};
+use warpscope_lesson::{FILES, Foul, Goal, Lesson, Page, Part, Prose, Sheet, Span, changed};
 
 /// The first page of a lesson as plain text, with a star on the right choice; or what is wrong with
 /// it.
@@ -36,8 +34,10 @@ fn placeholders_take_their_numbers_from_the_model() {
 
 #[test]
 fn a_number_carries_the_grade_of_its_weakest_part() {
-    let state = scenario::State::from_link("gpu=9.0").0;
-    let grade = |placeholder| evaluate(placeholder, &state).unwrap().evidence.grade;
+    let grade = |placeholder: &str| {
+        let page = first_page(&format!("ask: ?\nanswer: {placeholder}\nguesses: 1"));
+        Sheet::of(&page).unwrap().answer.unwrap().evidence.grade
+    };
     assert_eq!(grade("sectors"), Grade::Measured);
     assert_eq!(grade("sectors gpu=7.0"), Grade::Documented);
     assert_eq!(grade("gld_transactions gpu=6.1&profiler=nvprof-8 per sectors"), Grade::Fitted);
@@ -188,4 +188,54 @@ fn a_part_of_the_picture_stays_once_it_has_been_named() {
     let named: Vec<bool> = pages.iter().map(|page| page.has_named(Part::Sectors)).collect();
     assert_eq!(named, [false, true, true]);
     assert!(first_page("").has_named(Part::Lines));
+}
+
+const TIMED: &str = "set: grid=65536&block=256
+    figure: times
+    version: One per float: a[tid] | stride=1
+    version: Wide | stride=16";
+
+#[test]
+fn a_version_is_timed_by_the_model() {
+    let text = "{time of One per float} {time stride=1} {time of Wide over time of One per float}";
+    let sheet = Sheet::of(&first_page(&format!("{TIMED}\n\n{text}"))).unwrap();
+    let numbers = sheet.before[0].iter().filter_map(|span| match span {
+        Span::Number(number) => Some(number.value),
+        _ => None,
+    });
+    let [narrow, wide] = [0, 1].map(|at| sheet.versions[at].time.as_ref().unwrap().seconds);
+    assert!(wide > 4.0 * narrow);
+    assert_eq!(numbers.collect::<Vec<_>>(), [narrow, narrow, wide / narrow]);
+    check(&format!("{TIMED}\n\n{{time of Tall}}"), "This page has no version called “Tall”.");
+    check("figure: times", "a.txt, line 3: The times figure needs a version");
+}
+
+#[test]
+fn a_draft_asks_its_question_and_leaves_the_times_for_later() {
+    let question = "ask: ?\nanswer: {time of Wide over time of One per float}\nabout: 1, 10";
+    let page = first_page(&format!("{TIMED}\n{question}\n\n{{time of Wide}}"));
+    let draft = Sheet::draft(&page).unwrap();
+    assert_eq!((draft.choices.len(), draft.right, draft.pending.len()), (2, None, 2));
+    assert_eq!(draft.after[0][1].text(), "…");
+    assert_eq!(Sheet::of(&page).unwrap().right, Some(1));
+}
+
+#[test]
+fn a_page_cannot_ask_for_endless_work() {
+    let too_many = "A page has at most 80 numbers.";
+    check(&"{sectors} ".repeat(81), too_many);
+    check(&format!("{{{}sectors}}", "sectors over ".repeat(5000)), too_many);
+    let launches: String = (1..20).map(|grid| format!("{{time block=64&grid={grid}}}")).collect();
+    check(&launches, "A page's numbers come from at most 12 launches.");
+}
+
+#[test]
+fn lessons_of_format_1_still_read() {
+    for text in
+        [include_str!("format-1/13-transpose.txt"), include_str!("format-1/41-fix-a-kernel.txt")]
+    {
+        for page in Lesson::parse("a.txt", text).unwrap().pages {
+            assert_eq!(Sheet::of(&page).err(), None, "{}", page.title);
+        }
+    }
 }

@@ -1,9 +1,13 @@
 //! Every page of every lesson that ships.
 
-use engine::{Comparison, Hiding, Job, Scene, Sweep, Viewpoint, running};
+use std::iter::successors;
+
+use engine::{Comparison, Hiding, Job, Scene, Sweep, Time, Viewpoint, running};
+use model::Limit;
 use scenario::{Change, Problem, State};
 use warpscope_lesson::{
-    Figure, Foul, Lesson, Page, Prose, Sheet, Span, changed, find, glossary, lessons, library, open,
+    Figure, Foul, Lesson, Page, Prose, Sheet, Slide, Span, changed, find, glossary, lessons,
+    library, open, running_order,
 };
 
 fn pages() -> impl Iterator<Item = (String, &'static Lesson, usize, &'static Page)> {
@@ -51,6 +55,12 @@ fn every_page_fills_in_its_numbers_and_terms() {
         let all = sheet.before.iter().chain([&sheet.question]).chain(answer).chain(&sheet.after);
         println!("## {place}: {}\n{}\n", page.title, all.map(plain).collect::<Vec<_>>().join("\n"));
         assert_eq!(sheet.choices.len() > 1, !page.question.is_empty(), "{place}");
+        // A rough question's right guess is the one that its author gave no reason against.
+        for (at, reason) in sheet.reasons.iter().enumerate() {
+            if plain(reason).is_empty() != (Some(at) == sheet.right) {
+                faults.push(format!("{place}: each wrong choice, and no other, needs a reason"));
+            }
+        }
         assert_eq!(sheet.start.view.hide, !page.question.is_empty(), "{place}");
         assert!(
             page.question.is_empty() || !sheet.after.is_empty(),
@@ -58,6 +68,23 @@ fn every_page_fills_in_its_numbers_and_terms() {
         );
     }
     assert_eq!(faults, [""; 0]);
+}
+
+/// The words around a number were written for that number, so a change must be seen. Times are
+/// left out: they move with the model, and the rough questions hold them in place.
+#[test]
+fn no_number_changes_unnoticed() {
+    let mut listing = String::new();
+    for (_, lesson, at, page) in pages() {
+        let sheet = Sheet::draft(page).unwrap();
+        let spans = sheet.before.iter().chain([&sheet.question]).chain(&sheet.after).flatten();
+        let numbers = spans.filter(|span| matches!(span, Span::Number(_))).map(Span::text);
+        let answer = sheet.answer.as_ref().map(|answer| format!("[{}]", answer.text));
+        let all: Vec<String> = answer.into_iter().chain(numbers.map(str::to_owned)).collect();
+        listing += format!("{} {}: {}", lesson.id, at + 1, all.join("; ")).trim_end();
+        listing.push('\n');
+    }
+    expect_test::expect_file!["numbers.txt"].assert_eq(&listing);
 }
 
 #[test]
@@ -97,8 +124,9 @@ fn run_figures(page: &Page, state: &State) -> Result<(), Problem> {
 fn no_cost_is_typed_into_the_text() {
     let units = ["sector", "transaction", "request", "line", "wavefront", "cycle", "byte", "GB/s"];
     for (place, _, _, page) in pages() {
-        let sheet = Sheet::of(page).unwrap();
-        for span in sheet.before.iter().chain(&sheet.after).chain([&sheet.question]).flatten() {
+        let sheet = Sheet::draft(page).unwrap();
+        let texts = sheet.before.iter().chain(&sheet.after).chain(&sheet.reasons);
+        for span in texts.chain([&sheet.question]).flatten() {
             let Span::Words(text) = span else { continue };
             let words: Vec<&str> = text.split(' ').collect();
             let is_cost = |pair: &[&str]| {
@@ -115,7 +143,7 @@ fn no_cost_is_typed_into_the_text() {
 
 #[test]
 fn every_term_of_the_glossary_is_used() {
-    let sheets: Vec<Sheet> = pages().map(|(.., page)| Sheet::of(page).unwrap()).collect();
+    let sheets: Vec<Sheet> = pages().map(|(.., page)| Sheet::draft(page).unwrap()).collect();
     let spans =
         || sheets.iter().flat_map(|sheet| sheet.before.iter().chain(&sheet.after).flatten());
     for (term, meaning) in glossary() {
@@ -166,7 +194,7 @@ fn a_cheap_attempt_at_another_job_is_told_why_it_does_not_count() {
         ("Turn the tile", "index=threadIdx.y * 64 + threadIdx.x", Foul::OtherElements),
         ("Pick a pitch", "arg.pitch=0", Foul::LessData),
         ("Pick a pitch", "arg.pitch=24", Foul::LessData),
-        ("One trip", "type=double", Foul::LessData),
+        ("One trip", "type=float", Foul::LessData),
     ] {
         let page = page("challenges", title);
         let attempt = changed(page.start().unwrap(), cheat).unwrap().scenario;
@@ -207,11 +235,89 @@ fn a_typed_link_changes_the_page_that_it_names() {
 }
 
 #[test]
+fn a_link_that_reveals_an_answer_shows_what_a_guess_would() {
+    let width = |rest: &str| {
+        let (state, _) = open(&format!("view=lessons&lesson=transpose&page=4{rest}"));
+        state.scenario.args.get("width").map(|width| width.to_string())
+    };
+    assert_eq!(
+        ["", "&hide=0", "&hide=0&arg.width=48"].map(|rest| width(rest).unwrap()),
+        ["32", "33", "48"]
+    );
+}
+
+#[test]
 fn a_link_to_nowhere_says_so() {
     let missing = |link: &str| find(&open(link).0.view).unwrap().unwrap_err().to_string();
     assert_eq!(
         missing("view=lessons&lesson=warpz"),
         "There is no lesson called “warpz”. Did you mean warps?"
     );
-    assert_eq!(missing("view=lessons&lesson=warps&page=99"), "“What is a warp?” ends at page 5.");
+    assert_eq!(missing("view=lessons&lesson=warps&page=99"), "“Warps and sectors” ends at page 6.");
+}
+
+/// What each page was about when its link was first published.
+const PUBLISHED: &[(&str, &[&str])] = &[
+    ("warps", &["together", "pieces", "every other", "How bad", "in order"]),
+    ("matrices", &["Along a row", "Down a column", "time", "burst"]),
+    ("transpose", &["transpose", "chip", "A column", "padding", "together", "Shift", "reuse"]),
+    ("greyed-out", &["four counters", "your card", "broken"]),
+    ("throughput", &["recipe", "counters went", "L2 miss", "three throughputs"]),
+    ("always-zero", &["Too good", "Count them", "ratio", "traps"]),
+    ("float4", &["float4", "float3", "years", "shorten", "Hiding", "local"]),
+    ("pascal", &["Two counters", "Stride 3", "1 and 3", "newer", "line", "texture"]),
+    ("numbers", &["Requests", "big count", "shifted", "L1", "New cards"]),
+    ("code", &["in order", "struct", "Bank", "Pitch", "one word"]),
+    ("fix-a-kernel", &["worst", "Let x", "layout", "Your turn"]),
+    ("challenges", &["Line it up", "tile", "pitch", "One trip", "banks"]),
+];
+
+#[test]
+fn every_published_link_opens_on_the_same_idea() {
+    for (id, ideas) in PUBLISHED {
+        for (idea, number) in ideas.iter().zip(1..) {
+            // The page's own links name a GPU, and are read in another way.
+            for rest in ["", "&gpu=9.0"] {
+                let link = format!("view=lessons&lesson={id}&page={number}{rest}");
+                let (state, problems) = open(&link);
+                let title = &find(&state.view).unwrap().unwrap().pages[state.view.part].title;
+                assert!(title.contains(idea) && problems.is_empty(), "{link} opens {title}");
+            }
+        }
+    }
+}
+
+/// The model cannot decide a question in words, so here it checks those that are about time.
+#[test]
+fn what_the_course_says_in_words_about_time_holds() {
+    let times = |id, title| -> Vec<Time> {
+        let sheet = Sheet::of(page(id, title)).unwrap();
+        sheet.versions.into_iter().map(|version| version.time.unwrap()).collect()
+    };
+    let steps = |id, title| -> Vec<f64> {
+        times(id, title).windows(2).map(|pair| pair[1].seconds / pair[0].seconds).collect()
+    };
+    assert!(steps("patterns", "cost in time")[0] < 1.1);
+    assert!(steps("structs", "pad a float3")[0] > 1.1);
+    assert!(steps("transpose", "All together").iter().all(|&step| step < 0.8));
+    let [coalescing, tiles, registers] = steps("matmul", "naive to tiled")[..] else { panic!() };
+    assert!(coalescing < registers && registers < tiles && tiles < 1.0);
+    assert_eq!(times("matmul", "the limit")[0].limit, Limit::L1);
+    assert_eq!(times("profile", "busiest")[0].limit, Limit::L2);
+    assert_eq!(times("latency", "Occupancy")[2].limit, Limit::Latency);
+    assert_eq!(times("latency", "size of a block")[2].limit, Limit::Launch);
+}
+
+#[test]
+fn the_course_is_a_lecture_of_80_minutes_that_a_clicker_goes_through() {
+    let order = running_order();
+    let opening = order.iter().take_while(|slot| slot.lesson.group == order[0].lesson.group);
+    assert_eq!((opening.last().unwrap().end(), order.last().unwrap().end()), (10, 80));
+
+    let slides: Vec<Slide> = successors(Some(Slide::RunningOrder), |at| at.turn(true)).collect();
+    let pages: usize = order.iter().map(|slot| slot.lesson.pages.len()).sum();
+    assert_eq!(slides.len(), 1 + pages);
+    assert!(slides.windows(2).all(|pair| pair[1].turn(false).as_ref() == Some(&pair[0])));
+    let aside = lessons().find(|lesson| lesson.minutes.is_none()).unwrap();
+    assert_eq!(Slide::Page(aside.clone(), 0).turn(false), None);
 }

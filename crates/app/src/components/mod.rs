@@ -37,3 +37,4 @@ pub use notices::{Alert, Notices};
 pub use readout::{FoldedReadout, Readout, Running, is_unfolded};
 pub use stage::{Stage, Status, Verdict, quality_class};
 pub use time::Latencies;
+pub use tools::Tools;

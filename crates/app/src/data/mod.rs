@@ -13,7 +13,6 @@ use self::progress::use_progress;
 use self::scrubber::Scrubber;
 use crate::app::{App, Props, Shared};
 use crate::components::widgets::{Options, Switch, Toggle};
-use crate::components::{Stage, Status};
 use crate::picture::{Draw, Figure, use_canvas};
 
 const UNROLL_MILLIS: f64 = 1600.0;
@@ -97,10 +96,13 @@ pub struct DataProps {
     /// Whether other layouts are offered. One of them might solve a lesson's challenge.
     #[prop_or(true)]
     pub layouts: bool,
+    /// Whether the block runs once by itself, as soon as its answer is on show.
+    #[prop_or_default]
+    pub runs: bool,
 }
 
 #[component]
-pub fn DataView(DataProps { app, layouts }: &DataProps) -> Html {
+pub fn DataView(DataProps { app, layouts, runs }: &DataProps) -> Html {
     let view = use_view(app);
     let room = use_canvas(app.stacked);
     let unroll = app.view().unroll;
@@ -147,7 +149,7 @@ pub fn DataView(DataProps { app, layouts }: &DataProps) -> Html {
                         onclick={app.sends(ViewChange::Unroll(!unroll))}
                     />
                 }
-                <Scrubber app={app.clone()} {view} {onpace} />
+                <Scrubber app={app.clone()} {view} {onpace} runs={*runs} />
             </div>
         }
     });
@@ -163,34 +165,22 @@ pub fn DataView(DataProps { app, layouts }: &DataProps) -> Html {
 #[component]
 pub fn Layouts(Props { app }: &Props) -> Html {
     let view = use_view(app);
-    let layouts = use_memo(view.clone(), |view| {
+    let layouts = use_memo(view, |view| {
         let layouts = view.as_ref()?.layouts().ok()?;
         (!layouts.is_empty()).then(|| Shared::new(layouts))
     });
     // The other layouts would tell a hidden answer.
-    let (Some(view), Some(layouts), false) = (view, (*layouts).clone(), app.view().hide) else {
-        let instead = html! { <DataView app={app.clone()} /> };
-        return html! { <Stage app={app.clone()} switches=false {instead} /> };
+    let Some(layouts) = (*layouts).clone().filter(|_| !app.view().hide) else {
+        return html! { <DataView app={app.clone()} /> };
     };
-    let sentence = report::data::layouts_verdict(&layouts);
-    let evidence = app.scene.as_ref().map(|scene| scene.warp.evidence());
     let draw = Draw::new(layouts, |layouts, size| {
         figure::data::side_by_side(layouts, Pose::default(), size)
     });
     html! {
-        <section class="stage layouts" aria-label="The picture">
-            <Status {sentence} detail={report::data::SAME_CELLS} {evidence} />
-            <section class={class(app)} aria-label="The data">
-                <div class="data-figure">
-                    <Figure
-                        {draw}
-                        palette={app.palette}
-                        natural={app.stacked}
-                        pointing={app.clone()}
-                    />
-                </div>
-                <div class="data-controls"><Scrubber app={app.clone()} {view} /></div>
-            </section>
+        <section class={class(app)} aria-label="The data">
+            <div class="data-figure">
+                <Figure {draw} palette={app.palette} natural={app.stacked} pointing={app.clone()} />
+            </div>
         </section>
     }
 }

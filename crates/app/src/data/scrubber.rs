@@ -3,7 +3,7 @@
 use engine::data::BlockTrace;
 use figure::data::Pace;
 use gloo::timers::callback::Timeout;
-use scenario::{Edit, ViewChange};
+use scenario::{Edit, Selection, ViewChange};
 use store::Verb;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -12,6 +12,9 @@ use super::View;
 use crate::app::App;
 use crate::picture::prefers_reduced_motion;
 
+/// How long the end of a run stays on show before it returns.
+const LAST_MILLIS: u32 = 1000;
+
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub app: App,
@@ -19,6 +22,8 @@ pub struct Props {
     /// Told how long each stop lasts, while the block runs.
     #[prop_or_default]
     pub onpace: Callback<Option<f64>>,
+    /// Whether it runs the block as it appears, and then returns to the access on show.
+    pub runs: bool,
 }
 
 /// Selects an access of a stop. A whole drag or run is one entry in the history.
@@ -43,10 +48,12 @@ struct Run {
     stop: usize,
     previous: Option<usize>,
     pace: Pace,
+    /// The selection to return to at the end.
+    home: Option<Selection>,
 }
 
 #[component]
-pub fn Scrubber(Props { app, view, onpace }: &Props) -> Html {
+pub fn Scrubber(Props { app, view, onpace, runs }: &Props) -> Html {
     let run = use_state_eq(|| None::<Run>);
     let has_moved = use_mut_ref(|| false);
     let at = view.stop.as_ref().map(|(number, _)| *number);
@@ -58,6 +65,24 @@ pub fn Scrubber(Props { app, view, onpace }: &Props) -> Html {
         move |_| {
             run.set(None);
             has_moved.replace(false);
+        }
+    });
+    use_effect_with((), {
+        let run = run.setter();
+        let app = app.clone();
+        let view = view.clone();
+        let runs = *runs && view.stops > 1;
+        move |()| {
+            if runs {
+                let pace = Pace::new(view.stops, prefers_reduced_motion());
+                run.set(Some(Run {
+                    stop: 0,
+                    previous: at,
+                    pace,
+                    home: Some(app.view().selection),
+                }));
+                go_to(&app, &view, 0);
+            }
         }
     });
     use_effect_with((*run, at), {
@@ -73,8 +98,15 @@ pub fn Scrubber(Props { app, view, onpace }: &Props) -> Html {
                     Some(Timeout::new(beat.millis as u32, move || {
                         let stop = (now.stop + beat.stops).min(last);
                         onpace.emit(Some(beat.millis));
-                        run.set(Some(Run { stop, previous: at, pace }));
+                        run.set(Some(Run { stop, previous: at, pace, ..now }));
                         go_to(&app, &view, stop);
+                    }))
+                }
+                Some(Run { stop, home: Some(home), .. }) if at == Some(stop) => {
+                    Some(Timeout::new(LAST_MILLIS, move || {
+                        run.set(None);
+                        app.send(Verb::Pin(home));
+                        app.send(Verb::EndGesture);
                     }))
                 }
                 Some(now) if at == now.previous && at != Some(now.stop) => None,
@@ -109,7 +141,7 @@ pub fn Scrubber(Props { app, view, onpace }: &Props) -> Html {
             let resumes = has_moved.replace(true);
             let stop = at.filter(|&at| at < last && resumes).unwrap_or(0);
             let pace = Pace::new(view.stops, prefers_reduced_motion());
-            run.set(Some(Run { stop, previous: at, pace }));
+            run.set(Some(Run { stop, previous: at, pace, home: None }));
             go_to(app, &view, stop);
         }
     });

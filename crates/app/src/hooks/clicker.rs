@@ -1,10 +1,10 @@
 //! What a presenter's clicker does in an embed and in Present.
 
 use scenario::{Page, Panel, View, ViewChange};
-use store::Verb;
 
 use crate::app::{App, Context};
 use crate::browser::frame;
+use crate::views;
 
 // Key codes, which is how reveal.js names keys.
 pub const SPACE: u32 = 32;
@@ -32,12 +32,12 @@ pub fn click(app: &App, code: u32) -> bool {
         _ => return false,
     };
     let view = app.view();
-    if view.hide && forward {
+    if view.page == Page::Lessons {
+        if views::click_lesson(app, forward) {
+            return true;
+        }
+    } else if view.hide && forward {
         app.send(ViewChange::Hide(false));
-        return true;
-    }
-    if let Some(turn) = turn_page(view, forward) {
-        app.send(turn);
         return true;
     }
     let animated = is_animated(view);
@@ -59,11 +59,4 @@ pub fn click(app: &App, code: u32) -> bool {
 fn is_animated(view: &View) -> bool {
     let moves = [Panel::Picture, Panel::Steps, Panel::Counters].map(|panel| view.shows(panel));
     moves.contains(&true) && !view.hide && matches!(view.page, Page::Explore | Page::Kernel)
-}
-
-/// A lesson's steps are its pages.
-fn turn_page(view: &View, forward: bool) -> Option<Verb> {
-    let lesson = lesson::find(view)?.ok()?;
-    let page = if forward { view.part + 1 } else { view.part.checked_sub(1)? };
-    (page < lesson.pages.len()).then_some(Verb::OpenLesson(lesson, page))
 }

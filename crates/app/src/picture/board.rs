@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use engine::Scene;
-use figure::address::{self, Options, Reveal, Target};
+use figure::address::{self, Options, Parts, Reveal, Target};
 use figure::{Drawing, Part, Point, Spot};
 use model::lowest_lane;
 use scenario::{Change, Control, Side};
@@ -27,6 +27,7 @@ const PRIMARY_BUTTON: i16 = 0;
 pub struct Props {
     pub app: App,
     pub scene: Shared<Scene>,
+    pub parts: Parts,
 }
 
 /// What the pointer and the keyboard are doing in the picture.
@@ -65,7 +66,7 @@ struct Handlers {
 }
 
 #[component]
-pub fn Board(Props { app, scene }: &Props) -> Html {
+pub fn Board(Props { app, scene, parts }: &Props) -> Html {
     let view = app.view();
     let canvas = use_canvas(app.stacked);
     let hand = use_memo((), |()| Cell::default());
@@ -74,6 +75,7 @@ pub fn Board(Props { app, scene }: &Props) -> Html {
         step: scene.warp.step(view.half, view.step),
         lanes: view.half.lanes(),
         reveal: if view.hide { Reveal::Words } else { Reveal::All },
+        parts: *parts,
         ..Options::default()
     };
     let before = use_mut_ref(|| None::<(Shared<Scene>, usize)>);

@@ -1,13 +1,21 @@
 //! The main picture: one warp, the caches or DRAM.
 
+use figure::address::Parts;
 use yew::prelude::*;
 
 use super::board::Board;
 use super::{Draw, Figure};
-use crate::app::Props;
+use crate::app::App;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub app: App,
+    #[prop_or_default]
+    pub parts: Parts,
+}
 
 #[component]
-pub fn Picture(Props { app }: &Props) -> Html {
+pub fn Picture(Props { app, parts }: &Props) -> Html {
     let Some(scene) = app.scene.clone() else { return html! { <div class="canvas" /> } };
     let (_, step) = app.steps();
     let draw = if scene.walk.is_some() {
@@ -22,7 +30,7 @@ pub fn Picture(Props { app }: &Props) -> Html {
             scene.bursts.as_ref().map(draw).unwrap_or_default()
         })
     } else {
-        return html! { <Board app={app.clone()} {scene} /> };
+        return html! { <Board app={app.clone()} {scene} parts={*parts} /> };
     };
     html! { <Figure {draw} palette={app.palette} natural={app.stacked} pointing={app.clone()} /> }
 }

@@ -12,7 +12,7 @@ pub use compare::Compare;
 pub use dictionary::{Dictionary, NsightTables};
 pub use explore::Explore;
 pub use kernel::KernelView;
-pub use lessons::Lessons;
+pub use lessons::{Lessons, click as click_lesson};
 use scenario::{Page, State};
 pub use slide::{LeavePresent, Slide};
 pub use start::Start;

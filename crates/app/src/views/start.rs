@@ -17,7 +17,7 @@ const LARGEST_STRIDE: i64 = 16;
 /// Where `start.css` puts one side of the race under the other.
 const ONE_COLUMN: &str = "(max-width: 859px)";
 /// The lesson that the course begins with.
-const FIRST_LESSON: &str = "view=lessons&lesson=warps";
+const FIRST_LESSON: &str = "view=lessons&lesson=threads";
 
 #[component]
 pub fn Start(Props { app }: &Props) -> Html {

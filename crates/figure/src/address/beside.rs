@@ -53,7 +53,7 @@ pub fn gutters(
     } else {
         0.0
     };
-    let right = if trace.is_banked() || column < COLUMN_WITH_LINES {
+    let right = if trace.is_banked() || !options.parts.lines || column < COLUMN_WITH_LINES {
         0.0
     } else if column < COLUMN_WITH_OUTCOMES {
         DISTANCE + NARROW_SLOTS
@@ -111,6 +111,9 @@ fn draw_addresses(drawing: &mut Drawing, picture: &Picture) {
         None => (layout.memory.x, layout.memory.y - SMALLEST_TYPE * 0.8),
     };
     drawing.text(HEADING, heading_at, if layout.banks.is_some() { "Banks" } else { "Memory" });
+    if !picture.options.parts.addresses {
+        return;
+    }
 
     // Low rows share the room for one address among several.
     let every = ((SMALLEST_TYPE / layout.metrics.pitch).ceil() as usize).next_power_of_two();

@@ -16,7 +16,7 @@ const DISTANCE: f32 = 14.0;
 pub fn draw(drawing: &mut Drawing, picture: &Picture) {
     let layout = &picture.layout;
     let mut caption = layout.caption;
-    if picture.options.reveal == Reveal::All {
+    if picture.options.reveal == Reveal::All && picture.options.parts.key {
         if !layout.has_low_tally() {
             let taken = tally::HEADING.width(&tally::heading(picture));
             draw_key(drawing, picture, layout.tally_heading, taken);

@@ -144,7 +144,8 @@ pub struct Contents {
 
 impl Contents {
     pub fn new(trace: &Trace, options: Options) -> Self {
-        let shape = RowShape::of(trace);
+        let shape =
+            if options.parts.sectors { RowShape::of(trace) } else { RowShape::of(trace).whole() };
         let fetches = match options.reveal {
             Reveal::All => fetches(trace, options.lanes),
             Reveal::Words | Reveal::Nothing => Vec::new(),

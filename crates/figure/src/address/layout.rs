@@ -230,8 +230,8 @@ impl Layout {
 
         let low = frame.h < LOW_PICTURE && frame.w >= WIDE_PICTURE;
         let (tally_heading, tally) = match options.reveal {
-            Reveal::All => place_tally(&mut room, frame.h, low),
-            Reveal::Words | Reveal::Nothing => Default::default(),
+            Reveal::All if options.parts.sectors => place_tally(&mut room, frame.h, low),
+            _ => Default::default(),
         };
         let caption = (frame.h >= VERY_LOW_PICTURE).then(|| room.take_bottom(TEXT_LINE + 2.0));
         room.take_bottom(MARGIN);

@@ -29,15 +29,10 @@ pub fn draw(drawing: &mut Drawing, picture: &Picture) {
     for placed in &layout.rows {
         drawing.spot(Part::Chunk(placed.row.start), placed.rect, 0, String::new());
         draw_fold(drawing, picture, placed);
-        if picture.trace.instruction.space != Space::Shared {
-            draw_boxes(drawing, picture, placed);
-        }
-        for bar in &placed.row.bars {
-            if bar.fetch < moment.fetched {
-                draw_bar(drawing, picture, placed, bar);
-            } else if layout.metrics.hangs_bars(&placed.row) {
-                drawing.rect(PENDING_BAR, bar_place(picture, placed, bar), BOX_RADIUS);
-            }
+        if picture.options.parts.sectors {
+            draw_fetches(drawing, picture, placed);
+        } else {
+            draw_places(drawing, picture, placed);
         }
         let issued = placed.row.words.iter().filter(|word| word.request < moment.issued);
         let mark = |word: &Word| {
@@ -78,6 +73,28 @@ fn draw_fold(drawing: &mut Drawing, picture: &Picture, placed: &Placed) {
         let label = font(SMALLEST_TYPE, Ink::Muted).middle();
         let text = format!("{} untouched", bytes(placed.row.folded));
         drawing.patch(label, (row.centre().0, y), &text);
+    }
+}
+
+fn draw_fetches(drawing: &mut Drawing, picture: &Picture, placed: &Placed) {
+    if picture.trace.instruction.space != Space::Shared {
+        draw_boxes(drawing, picture, placed);
+    }
+    for bar in &placed.row.bars {
+        if bar.fetch < picture.moment.fetched {
+            draw_bar(drawing, picture, placed, bar);
+        } else if picture.layout.metrics.hangs_bars(&placed.row) {
+            drawing.rect(PENDING_BAR, bar_place(picture, placed, bar), BOX_RADIUS);
+        }
+    }
+}
+
+/// The row as a programmer thinks of it: a place for each word, and nothing larger.
+fn draw_places(drawing: &mut Drawing, picture: &Picture, placed: &Placed) {
+    let shape = picture.contents.shape;
+    let width = picture.trace.instruction.width;
+    for offset in (0..shape.bytes).step_by(width.into()) {
+        draw_untouched(drawing, shape.span(placed.rect, offset, width.into()).inset(1.0, 0.0));
     }
 }
 

@@ -49,6 +49,26 @@ pub enum Form {
     Compact,
 }
 
+/// What is drawn besides the threads and their words. A lesson adds each part as it names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parts {
+    /// The heading over the threads, and the threads that are idle.
+    pub warp: bool,
+    /// The boxes, what is fetched of them, and the tally. Without them memory is a run of words.
+    pub sectors: bool,
+    /// The key to the colours.
+    pub key: bool,
+    pub addresses: bool,
+    /// The cache lines beside the rows, and the outlines that group words by them.
+    pub lines: bool,
+}
+
+impl Default for Parts {
+    fn default() -> Self {
+        Self { warp: true, sectors: true, key: true, addresses: true, lines: true }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
     /// An index into the trace's steps. Anything past the end is the finished picture.
@@ -57,6 +77,7 @@ pub struct Options {
     pub lanes: Lanes,
     pub reveal: Reveal,
     pub form: Form,
+    pub parts: Parts,
     /// Limits that make several pictures share one scale. See [`common_scale`].
     pub scale: Scale,
     /// Whether the step's own motion is played.
@@ -70,6 +91,7 @@ impl Default for Options {
             lanes: Lanes::MAX,
             reveal: Reveal::All,
             form: Form::Full,
+            parts: Parts::default(),
             scale: Scale::default(),
             animated: false,
         }
@@ -161,8 +183,12 @@ impl<'a> Picture<'a> {
         banks::draw(drawing, self);
         memory::draw(drawing, self);
         beside::draw(drawing, self);
-        grouping::draw(drawing, self);
-        caption::draw(drawing, self);
-        tally::draw(drawing, self);
+        if self.options.parts.lines {
+            grouping::draw(drawing, self);
+        }
+        if self.options.parts.sectors {
+            caption::draw(drawing, self);
+            tally::draw(drawing, self);
+        }
     }
 }

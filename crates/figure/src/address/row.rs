@@ -32,6 +32,11 @@ impl RowShape {
         }
     }
 
+    /// The same row as one box.
+    pub fn whole(self) -> Self {
+        Self { box_bytes: self.bytes, ..self }
+    }
+
     pub fn start_of(self, address: u64) -> u64 {
         address / self.bytes * self.bytes
     }

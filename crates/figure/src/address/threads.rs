@@ -24,7 +24,11 @@ const MOST_WIRES_OVER_ROWS: u32 = 8;
 
 pub fn draw(drawing: &mut Drawing, picture: &Picture) {
     let request = picture.trace.served.get(picture.moment.request).map(|served| &served.request);
-    draw_headings(drawing, picture);
+    if picture.options.parts.warp {
+        draw_headings(drawing, picture);
+    } else {
+        draw_heading(drawing, picture, "Threads");
+    }
     for lane in 0..WARP {
         let place = picture.layout.thread(lane);
         if picture.options.lanes & 1 << lane == 0 {
@@ -39,6 +43,7 @@ pub fn draw(drawing: &mut Drawing, picture: &Picture) {
                     _ => format!("Thread {lane}, at {}", hex(request.addresses[lane])),
                 }
             }
+            None if !picture.options.parts.warp => continue,
             None => {
                 drawing.rect(IDLE, place, place.h);
                 draw_number(drawing, picture, lane, Ink::Muted);
@@ -128,6 +133,12 @@ fn group_size(picture: &Picture) -> usize {
     }
 }
 
+fn draw_heading(drawing: &mut Drawing, picture: &Picture, heading: &str) {
+    let line = picture.layout.heading;
+    let at = (line.x, line.y + SMALLEST_TYPE / 2.0);
+    drawing.text(font(SMALLEST_TYPE, Ink::Text).bold(), at, heading);
+}
+
 fn draw_headings(drawing: &mut Drawing, picture: &Picture) {
     let Picture { moment, layout, trace, .. } = picture;
     let size = group_size(picture);
@@ -137,7 +148,7 @@ fn draw_headings(drawing: &mut Drawing, picture: &Picture) {
         if trace.served.len() > 1 && moment.event.is_some_and(|event| event != Event::Done) {
             heading += &format!(", request {} of {}", moment.request + 1, trace.served.len());
         }
-        drawing.text(font(SMALLEST_TYPE, Ink::Text).bold(), (layout.heading.x, y), &heading);
+        draw_heading(drawing, picture, &heading);
         return;
     }
     for (number, lanes) in lane_groups(size).enumerate() {

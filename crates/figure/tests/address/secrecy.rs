@@ -1,7 +1,7 @@
 //! A question's picture does not give its answer away.
 
 use model::{Generation, Space};
-use warpscope_figure::address::{Options, Reveal, draw};
+use warpscope_figure::address::{Options, Parts, Reveal, draw};
 use warpscope_figure::{Drawing, Ink, Palette, Part, Size, svg};
 
 use crate::cases::{Access, FLOATS, traces};
@@ -43,5 +43,25 @@ fn a_hidden_answer_shows_no_fetch_and_names_no_address() {
             assert!(!drawing.shapes.iter().any(|shape| tells(shape.style.fill)), "{case}");
             assert!(drawing.place_of(Part::CacheLine).is_none(), "{case}");
         }
+    }
+}
+
+#[test]
+fn a_part_is_neither_drawn_nor_spoken_of_until_it_is_named() {
+    let trace = Access { stride: 2, ..FLOATS }.on(Generation::Volta);
+    let words = |parts: Parts| {
+        let drawing = draw(&trace, Options { parts, ..Options::default() }, Size::wide(900.0));
+        check_labels(&drawing, "parts");
+        drawing.labels.iter().map(|label| label.text.clone()).collect::<Vec<_>>().join(" ")
+    };
+    let all = Parts::default();
+    for (word, without) in [
+        ("warp", Parts { warp: false, ..all }),
+        ("sector", Parts { sectors: false, ..all }),
+        ("wasted", Parts { key: false, ..all }),
+        ("0x", Parts { addresses: false, ..all }),
+        ("L1", Parts { lines: false, ..all }),
+    ] {
+        assert!(words(all).contains(word) && !words(without).contains(word), "{word}");
     }
 }

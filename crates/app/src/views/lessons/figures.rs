@@ -1,17 +1,21 @@
-//! The live half of a lesson's page: the controls that it offers, and its figures.
+//! The live part of a lesson's page: its code and controls, its figure, and the line under it.
 
 use std::sync::Arc;
 
 use engine::Hiding;
-use lesson::{Figure as Kind, Lesson, Page, Variant};
+use figure::address::Parts;
+use lesson::{Block, Figure as Kind, Lesson, Page, Part, Sheet, Variant};
+use scenario::Scenario;
 use store::Verb;
 use yew::prelude::*;
 
-use crate::app::App;
+use super::caption::{Caption, caption};
+use super::timed::timed;
+use crate::app::{App, Shared};
 use crate::components::widgets::{Scroll, Toggle};
-use crate::components::{Chart, CounterList, Editing, Latencies, Readout, Stage, Status};
+use crate::components::{Alert, Chart, CounterList, Editing, Latencies, Readout, Tools};
 use crate::data::{self, DataView, Layouts};
-use crate::picture::{Draw, Figure};
+use crate::picture::{Draw, Figure, Picture, prefers_reduced_motion};
 use crate::views::compare::{self, use_comparison};
 use crate::views::kernel::{SourceEditor, use_findings};
 
@@ -19,52 +23,104 @@ use crate::views::kernel::{SourceEditor, use_findings};
 pub struct Props {
     pub app: App,
     pub lesson: Arc<Lesson>,
+    pub sheet: Option<Shared<Sheet>>,
+    /// Code to read, which stands above the figure.
+    pub children: Html,
 }
 
 #[component]
-pub fn Figures(Props { app, lesson }: &Props) -> Html {
+pub fn Figures(Props { app, lesson, sheet, children }: &Props) -> Html {
     let page = &lesson.pages[app.view().part];
     let hidden = app.view().hide;
-    let findings = use_findings(app);
+    // A page that opens with its answer on show has nothing to play.
+    let was_asked = use_mut_ref(|| false);
+    *was_asked.borrow_mut() |= hidden;
+    let plays = *was_asked.borrow() && !hidden && !prefers_reduced_motion();
+
     // A comparison would give the answer away, so until then the one access stands in for it.
     let compared = use_comparison(app, page.shows(Kind::Comparison) && !hidden);
     let hiding = Hiding::of(app.scenario()).filter(|_| page.shows(Kind::Latency));
-    let data = (page.shows(Kind::Data) && data::has_something_to_say(app))
-        .then(|| html! { <DataView app={app.clone()} layouts={page.goal.is_none()} /> });
-    let shows_addresses = page.shows(Kind::Picture);
-
-    let main = match (compared, hiding) {
-        (Some(Ok(comparison)), _) => html! {
-            <section class="stage" aria-label="The picture">
-                { compare::verdict(&comparison) }
-                { compare::figure(app, &comparison) }
-            </section>
-        },
-        (_, Some(hiding)) => html! {
-            <section class="stage" aria-label="The picture">
-                <Status sentence={report::hiding_sentence(hiding)} evidence={Hiding::EVIDENCE} />
-                <Figure
-                    draw={Draw::new(hiding, figure::latency::draw)}
-                    palette={app.palette}
-                    natural={app.stacked}
-                />
-            </section>
-        },
-        _ if page.shows(Kind::Layouts) => html! { <Layouts app={app.clone()} /> },
-        _ if shows_addresses => html! { <>{ data }<Stage app={app.clone()} switches=false /></> },
-        _ => html! { <Stage app={app.clone()} switches=false instead={data} /> },
+    let sweep = plays.then_some("sweep");
+    let (main, words, motion) = match (&app.problem, compared, hiding) {
+        (Some(problem), ..) => {
+            let words = Caption::new("There is nothing to draw until this is fixed.", None);
+            (html! { <Alert problem={problem.clone()} /> }, words, None)
+        }
+        _ if page.is_timed() => {
+            let (figure, words) =
+                sheet.as_ref().map(|sheet| timed(app, page, sheet)).unwrap_or_default();
+            (figure, words, sweep)
+        }
+        (_, Some(Ok(comparison)), _) => {
+            let sentence = report::comparison::sentence(&comparison);
+            let words = Caption::new(sentence, Some(comparison.evidence()));
+            (compare::figure(app, &comparison), words, sweep)
+        }
+        (_, _, Some(hiding)) => {
+            let words = Caption::new(report::hiding_sentence(hiding), Some(Hiding::EVIDENCE));
+            (drawn(app, Draw::new(hiding, figure::latency::draw)), words, sweep)
+        }
+        _ if page.shows(Kind::Layouts) => {
+            let evidence = app.scene.as_ref().map(|scene| scene.warp.evidence());
+            let words = Caption::new(report::data::SAME_CELLS, evidence);
+            (html! { <Layouts app={app.clone()} /> }, words, None)
+        }
+        _ => (access(app, page, plays), Caption::of_scene(app, page), None),
     };
     html! {
-        <div class="live">
-            { knobs(app, page) }
-            if page.shows(Kind::Code) && app.scenario().kernel().is_some() {
-                <div class="listing"><SourceEditor app={app.clone()} {findings} /></div>
+        <>
+            <div class="live">
+                { children.clone() }
+                { knobs(app, page) }
+                if page.shows(Kind::Code) && app.scenario().kernel().is_some() {
+                    <Listing app={app.clone()} />
+                }
+                <section class={classes!("stage", motion)} aria-label="The picture">{ main }</section>
+                if !hidden && app.scene.is_some() {
+                    { for page.figures.iter().map(|&kind| under_the_picture(app, page, kind)) }
+                }
+            </div>
+            { caption(app, page, words) }
+        </>
+    }
+}
+
+fn drawn(app: &App, draw: Draw) -> Html {
+    html! { <Figure {draw} palette={app.palette} natural={app.stacked} /> }
+}
+
+#[component]
+fn Listing(crate::app::Props { app }: &crate::app::Props) -> Html {
+    let findings = use_findings(app);
+    html! { <div class="listing"><SourceEditor app={app.clone()} {findings} /></div> }
+}
+
+/// The access as data, as addresses or on a chart.
+fn access(app: &App, page: &Page, plays: bool) -> Html {
+    let shows_data = page.shows(Kind::Data) && data::has_something_to_say(app);
+    let only_chart = page.figures == [Kind::Chart] && !app.view().hide;
+    let parts = Parts {
+        warp: page.has_named(Part::Warp),
+        sectors: page.has_named(Part::Sectors),
+        key: page.has_named(Part::Waste),
+        addresses: page.has_named(Part::Addresses),
+        lines: page.has_named(Part::Lines),
+    };
+    html! {
+        <>
+            if shows_data {
+                <DataView
+                    app={app.clone()}
+                    layouts={page.goal.is_none() && page.has_named(Part::Layouts)}
+                    runs={plays && page.then.is_empty() && !page.is_stepped()}
+                />
             }
-            { main }
-            if !hidden && app.scene.is_some() {
-                { for page.figures.iter().map(|&kind| under_the_picture(app, page, kind)) }
+            if only_chart {
+                <Chart app={app.clone()} />
+            } else if page.shows(Kind::Picture) || !shows_data {
+                <Picture app={app.clone()} {parts} />
             }
-        </div>
+        </>
     }
 }
 
@@ -82,15 +138,14 @@ fn under_the_picture(app: &App, page: &Page, kind: Kind) -> Html {
         Kind::Waits => html! {
             <section class="named" aria-label="Latency"><Latencies {app} /></section>
         },
-        Kind::Chart => html! { <Chart {app} /> },
+        Kind::Chart if page.figures.len() > 1 => html! { <Chart {app} /> },
         _ => Html::default(),
     }
 }
 
-/// What the figure shows, and once any question has been answered the means to change it.
+/// The code that the figure shows, and once any question has been answered the means to change it.
 fn knobs(app: &App, page: &Page) -> Html {
     let scenario = app.scenario();
-    let gpu = scenario.gpu.title();
     let button = |Variant { label, link }: &Variant| {
         let after = lesson::changed(app.state().clone(), link);
         let pressed = after.is_ok_and(|after| {
@@ -104,16 +159,11 @@ fn knobs(app: &App, page: &Page) -> Html {
             />
         }
     };
+    // A challenge is judged on every warp, and the data view has its own way through them.
+    let picks_warp = page.goal.is_some() && !page.shows(Kind::Data) && !page.shows(Kind::Code);
     html! {
         <section class="knobs dials" aria-label="The access">
-            <div class="statement">
-                if let Some(access) = scenario.access() {
-                    <span class="declaration">{ format!("{gpu} · {}", access.declaration()) }</span>
-                    <span>{ access.statement(scenario) }</span>
-                } else {
-                    <span class="declaration">{ gpu }</span>
-                }
-            </div>
+            { statement(app, page) }
             if !app.view().hide {
                 if !page.buttons.is_empty() {
                     <div class="bar" role="group" aria-label="Things to try">
@@ -121,7 +171,36 @@ fn knobs(app: &App, page: &Page) -> Html {
                     </div>
                 }
                 { for page.controls.iter().map(|&control| Editing::main(app).control(control)) }
+                if picks_warp {
+                    <Tools app={app.clone()} switches=false />
+                }
             }
         </section>
+    }
+}
+
+fn statement(app: &App, page: &Page) -> Html {
+    let has_its_own_code = page.before.iter().any(|block| matches!(block, Block::Code(_)))
+        || page.is_timed()
+        || [Kind::Code, Kind::Latency, Kind::Layouts].iter().any(|&it| page.shows(it));
+    let Some(scene) = app.scene.as_ref().filter(|_| !has_its_own_code) else {
+        return Html::default();
+    };
+    let scenario = &scene.scenario;
+    // Today's GPU goes without saying.
+    let is_usual = scenario.gpu == Scenario::default().gpu;
+    let (declaration, code) = match (scenario.access(), &scene.warp.requests.source) {
+        (Some(access), _) => (access.declaration(), access.statement(scenario)),
+        (None, Some(site)) => (report::op_name(site.op).to_owned(), site.text.clone()),
+        (None, None) => return Html::default(),
+    };
+    html! {
+        <div class="statement">
+            if !is_usual {
+                <b>{ scenario.gpu.title() }</b>
+            }
+            <span class="muted">{ declaration }</span>
+            <span>{ code }</span>
+        </div>
     }
 }

@@ -1,63 +1,33 @@
-//! Guided paths with live figures: an index of lessons, and a page of one.
+//! Guided paths with live figures: an index of lessons, a page of one, and both as slides.
 
+mod caption;
+mod deck;
 mod figures;
+mod index;
 mod page;
 mod prose;
+mod question;
+mod sheet;
 mod task;
+mod timed;
 
 use std::sync::Arc;
 
 use lesson::Lesson;
 use store::Verb;
-use words::counted;
 use yew::prelude::*;
 
+pub use self::deck::click;
 use crate::app::{App, Props};
-use crate::components::{Alert, Link, Status};
+use crate::components::{Alert, Link};
 
 #[component]
 pub fn Lessons(Props { app }: &Props) -> Html {
     match lesson::find(app.view()) {
         Some(Ok(lesson)) => html! { <page::LessonPage app={app.clone()} {lesson} /> },
-        Some(Err(problem)) => html! { <><Alert {problem} />{ index(app) }</> },
-        None => index(app),
-    }
-}
-
-fn index(app: &App) -> Html {
-    let count = counted(lesson::lessons().count() as u64, "short lesson");
-    let mut groups: Vec<&str> = Vec::new();
-    for lesson in lesson::lessons() {
-        if !groups.contains(&lesson.group.as_str()) {
-            groups.push(&lesson.group);
-        }
-    }
-    let broken = lesson::library().iter().filter_map(|lesson| lesson.as_ref().err());
-    html! {
-        <section class="lesson-index" aria-label="Lessons">
-            <Status
-                sentence={format!("{count}. Make your guess first, then watch what the GPU does.")}
-            />
-            for problem in broken {
-                <Alert problem={problem.clone()} />
-            }
-            for group in groups {
-                <div>
-                    <h3>{ group }</h3>
-                    <ol>
-                        for lesson in lesson::lessons().filter(|lesson| lesson.group == group) {
-                            <li>
-                                { page_link(app, lesson, 0, "", &lesson.title) }
-                                <p>{ &lesson.summary }</p>
-                                <span class="muted small">
-                                    { counted(lesson.pages.len() as u64, "page") }
-                                </span>
-                            </li>
-                        }
-                    </ol>
-                </div>
-            }
-        </section>
+        Some(Err(problem)) => html! { <><Alert {problem} />{ index::index(app) }</> },
+        None if app.view().present => deck::running_order(app),
+        None => index::index(app),
     }
 }
 

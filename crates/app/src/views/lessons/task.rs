@@ -1,56 +1,14 @@
-//! What a page asks of the reader: a guess, or a challenge.
+//! A page's challenge: its goal, and how the reader's attempt stands.
 
 use std::sync::Arc;
 
-use lesson::{Lesson, Sheet, Span, Standing};
-use scenario::{State, ViewChange};
+use lesson::{Lesson, Sheet, Standing};
+use scenario::State;
 use store::Verb;
 use yew::prelude::*;
 
 use super::prose::Pen;
 use crate::app::App;
-use crate::components::widgets::Toggle;
-
-/// The choices, and after one has been made the answer and its reasons.
-pub fn question(app: &App, pen: &Pen, sheet: &Sheet) -> Html {
-    let hidden = app.view().hide;
-    let guess = app.view().guess.filter(|_| !hidden);
-    let text = |at: usize| sheet.choices[at].iter().map(Span::text).collect::<String>();
-    let choice = |at: usize| {
-        let answer = vec![ViewChange::Guess(Some(at)).into(), ViewChange::Hide(false).into()];
-        let onclick = if hidden { app.sends(Verb::Edit(answer)) } else { Callback::noop() };
-        html! { <Toggle label={text(at)} pressed={guess == Some(at)} {onclick} /> }
-    };
-    let (class, lead) = match guess {
-        Some(at) if Some(at) == sheet.right => ("won", "✓ Yes: "),
-        Some(_) => ("missed", "Not quite. The answer: "),
-        None => ("", "The answer: "),
-    };
-    let answer = match &sheet.answer {
-        Some(answer) => pen.number(&answer.text, answer.evidence),
-        None => html! { <b>{ sheet.right.map(text) }</b> },
-    };
-    html! {
-        <>
-            <div class="task">
-                <p class="ask">{ pen.spans(&sheet.question) }</p>
-                <div
-                    class={classes!("bar", (!hidden).then_some("settled"))}
-                    role="group"
-                    aria-label="Your prediction"
-                >
-                    { for (0..sheet.choices.len()).map(choice) }
-                </div>
-            </div>
-            <div aria-live="polite">
-                if !hidden {
-                    <p {class}>{ lead }{ answer }</p>
-                    { pen.paragraphs(&sheet.after) }
-                }
-            </div>
-        </>
-    }
-}
 
 /// The goal, and how the reader's attempt stands.
 pub fn challenge(app: &App, pen: &Pen, lesson: &Arc<Lesson>, sheet: &Sheet) -> Html {

@@ -1,0 +1,102 @@
+//! The line under a lesson's figure: what it shows now, and the means to play it.
+
+use engine::{Evidence, Quality};
+use lesson::{Page, Part};
+use yew::prelude::*;
+
+use super::question::reveal;
+use crate::app::App;
+use crate::components::widgets::{SignButton, with_code};
+use crate::components::{HowWeKnow, quality_class};
+
+#[derive(Default)]
+pub struct Caption {
+    pub sentence: String,
+    pub quality: Option<Quality>,
+    pub evidence: Option<Evidence>,
+}
+
+impl Caption {
+    pub fn new(sentence: impl Into<String>, evidence: Option<Evidence>) -> Self {
+        Self { sentence: sentence.into(), quality: None, evidence }
+    }
+
+    /// The verdict on the access, or while it plays the words for its step. Neither may speak of
+    /// what the lesson has yet to name.
+    pub fn of_scene(app: &App, page: &Page) -> Self {
+        let Some(scene) = &app.scene else { return Self::default() };
+        let counts = app.counts.as_deref();
+        let is_dram = scene.bursts.is_some();
+        if let Some(step) = app.view().step {
+            let narration = report::scene_narration(scene, app.view().half, step, counts);
+            // The hardware's own steps deal in cache lines.
+            if page.has_named(Part::Lines) || is_dram {
+                return Self::new(narration.sentence, None);
+            }
+            return Self::new(format!("{}…", report::beat_title(narration.beat)), None);
+        }
+        if !page.has_named(Part::Sectors) && !is_dram {
+            return Self::new("Point at a thread to find its word.", None);
+        }
+        let verdict = report::scene_verdict(scene, counts);
+        Self {
+            sentence: verdict.sentence,
+            quality: Some(verdict.quality),
+            evidence: Some(verdict.evidence),
+        }
+    }
+}
+
+pub fn caption(app: &App, page: &Page, caption: Caption) -> Html {
+    if app.view().hide {
+        let onclick = app.with(|app, _| {
+            if let Some(Ok(lesson)) = lesson::find(app.view()) {
+                reveal(app, &lesson.pages[app.view().part], None);
+            }
+        });
+        return html! {
+            <div class="caption-line">
+                <p class="muted" role="status">{ "Make your guess first." }</p>
+                if !page.withholds_answer() {
+                    <button type="button" class="link" {onclick}>{ "Reveal the answer" }</button>
+                }
+            </div>
+        };
+    }
+    html! {
+        <div class="caption-line">
+            if page.is_stepped() && app.scene.is_some() {
+                { player(app) }
+            }
+            <p class={caption.quality.and_then(quality_class)} role="status">
+                { with_code(&caption.sentence) }
+            </p>
+            if let Some(evidence) = caption.evidence {
+                <HowWeKnow {evidence} />
+            }
+        </div>
+    }
+}
+
+fn player(app: &App) -> Html {
+    let (count, at) = app.steps();
+    html! {
+        <div class="buttons">
+            <button type="button" class="play" onclick={app.with(|app, _| app.toggle_play())}>
+                { if app.store.playing { "Pause" } else { "Play" } }
+            </button>
+            <SignButton
+                sign="‹"
+                name="Previous step"
+                enabled={at > 0}
+                onclick={app.with(|app, _| _ = app.step(false))}
+            />
+            <SignButton
+                sign="›"
+                name="Next step"
+                enabled={at + 1 < count}
+                onclick={app.with(|app, _| _ = app.step(true))}
+            />
+        </div>
+    }
+}
