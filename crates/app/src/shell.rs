@@ -1,7 +1,7 @@
 //! The root component: it owns the store, works out what follows from it, and picks the view.
 
 use figure::Palette;
-use scenario::{Choice, Page, Theme};
+use scenario::{Choice, Mode, Page, Theme};
 use store::Store;
 use yew::prelude::*;
 
@@ -51,6 +51,7 @@ pub fn Shell() -> Html {
     hooks::use_history(&app);
     hooks::use_drafts(&app);
     hooks::use_inputs(&app);
+    hooks::use_drops(&app);
     picture::use_playback(&app);
 
     let body = match view.page {
@@ -60,6 +61,12 @@ pub fn Shell() -> Html {
         Page::Compare => html! { <views::Compare app={app.clone()} /> },
         Page::Kernel => html! { <views::KernelView app={app.clone()} /> },
         Page::Counters => html! { <views::Dictionary app={app.clone()} /> },
+        Page::Lessons if view.mode == Mode::Write && !view.is_slide() => {
+            html! { <views::homework::Writing app={app.clone()} /> }
+        }
+        Page::Lessons if view.mode == Mode::Mark => {
+            html! { <views::homework::Marking app={app.clone()} /> }
+        }
         Page::Lessons => html! { <views::Lessons app={app.clone()} /> },
     };
     let layout = match view.page {

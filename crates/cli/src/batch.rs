@@ -3,10 +3,9 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 
 use clap::Command;
-use cuda::{Origin, line_of};
 use engine::{Job, settle_strictly, unassuming};
+use scenario::State;
 use scenario::json::MAX_JSON;
-use scenario::{Problem, Scenario, State};
 use words::printable;
 
 use crate::failure::Failure;
@@ -49,15 +48,6 @@ fn answer(text: &str) -> Result<String, String> {
         .and_then(|scenario| Job::run(&scenario));
     match counts {
         Ok(counts) => Ok(report::json::result(&state.scenario, &counts)),
-        Err(problem) => Err(located(&problem, &state.scenario)),
-    }
-}
-
-fn located(problem: &Problem, scenario: &Scenario) -> String {
-    match (problem.span_in(&Origin::Source), scenario.kernel()) {
-        (Some(span), Some(kernel)) => {
-            format!("Line {}: {problem}", line_of(&kernel.source, span.start))
-        }
-        _ => problem.to_string(),
+        Err(problem) => Err(problem.located_in(&state.scenario)),
     }
 }

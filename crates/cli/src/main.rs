@@ -11,6 +11,7 @@ mod formats;
 mod headers;
 mod input;
 mod launch;
+mod mark;
 mod probe;
 mod profile;
 mod sweep;
@@ -40,6 +41,7 @@ fn main() -> ExitCode {
             figures::worksheet_command(),
             sweep::command(),
             probe::command(),
+            mark::command(),
         ]);
     let matches = match command.try_get_matches() {
         Ok(matches) => matches,
@@ -57,6 +59,7 @@ fn main() -> ExitCode {
         Some(("worksheet", matches)) => figures::run_worksheet(matches),
         Some(("probe", matches)) => probe::run(matches),
         Some(("sweep", matches)) => sweep::run(matches),
+        Some(("mark", matches)) => mark::run(matches),
         Some(("batch", _)) => batch::run(),
         _ => unreachable!("clap requires one of the subcommands"),
     };

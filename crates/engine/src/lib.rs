@@ -63,7 +63,7 @@ pub use lanes::{array_address, lane_addresses, with_lane_at};
 pub use launch_counts::{LaunchCounts, SiteCounts};
 pub use outcome::{Beat, Outcome, wanted_bytes};
 pub use readings::Readings;
-pub use sameness::{Doubt, Flaw, Mismatch, Sameness, same_values};
+pub use sameness::{Doubt, Flaw, Mismatch, Sameness, same_values, same_values_as_launched};
 pub use scene::{Progress, Scene, Viewpoint};
 pub use settle::{drop_unused_values, settle, settle_edit, settle_strictly};
 pub use stream::{Issue, Stream};

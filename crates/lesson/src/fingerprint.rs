@@ -50,7 +50,7 @@ impl Page {
     }
 
     /// The text that leads up to its task.
-    pub fn wording(&self) -> Fingerprint {
+    pub(crate) fn wording(&self) -> Fingerprint {
         self.before.iter().fold(Fingerprint::EMPTY.and(&self.title), |hash, block| match block {
             Block::Words(text) | Block::Code(text) => hash.and(text),
         })

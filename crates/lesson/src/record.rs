@@ -35,6 +35,13 @@ impl Record {
         self.entries.get(lesson.keys().get(page)?)
     }
 
+    /// The entry of a page whose question has been answered, or whose challenge has been tried.
+    pub fn answer(&self, lesson: &Lesson, page: usize) -> Option<&Entry> {
+        let is_challenge = lesson.pages[page].goal.is_some();
+        self.entry(lesson, page)
+            .filter(|entry| entry.guess.is_some() || (is_challenge && entry.attempt.is_some()))
+    }
+
     pub fn entry_mut(&mut self, lesson: &Lesson, page: usize) -> &mut Entry {
         self.entries.entry(lesson.keys()[page]).or_default()
     }

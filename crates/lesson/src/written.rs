@@ -4,12 +4,17 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use scenario::{LessonSource, View, link_text};
-use words::capacity;
+use words::{capacity, counted};
 
+use crate::parse::lines;
 use crate::{Fault, Lesson};
 
 pub const MAX_LESSON_BYTES: usize = 128 << 10;
 pub const MAX_PAGES: usize = 100;
+const MAX_LINES: usize = 5000;
+
+/// What a new lesson starts as.
+pub const STARTER: &str = include_str!("starter.txt");
 
 /// What messages call a lesson that has no file.
 const NAME: &str = "The lesson";
@@ -29,13 +34,27 @@ pub fn written(text: &Arc<str>) -> Reading {
     })
 }
 
-fn read(text: &Arc<str>) -> Reading {
-    if text.len() > MAX_LESSON_BYTES {
-        let limit = capacity(MAX_LESSON_BYTES as u64);
-        let problem = format!("A lesson has at most {limit} of text. Split this one.").into();
-        let line = text[..text.floor_char_boundary(MAX_LESSON_BYTES)].split('\n').count();
-        return Err(Fault { file: NAME.into(), line, problem });
+/// Refuses a text that is too long to be read, or to be coloured in the editor.
+pub fn check_size(text: &str) -> Result<(), Fault> {
+    let allowed = &text[..text.floor_char_boundary(MAX_LESSON_BYTES)];
+    let line = allowed.split('\n').take(MAX_LINES + 1).count();
+    if allowed.len() == text.len() && line <= MAX_LINES {
+        return Ok(());
     }
+    let bytes = capacity(MAX_LESSON_BYTES as u64);
+    let lines = counted(MAX_LINES as u64, "line");
+    let problem = format!("A lesson has at most {bytes} of text, in {lines}.").into();
+    Err(Fault { file: NAME.into(), line, problem })
+}
+
+/// The title of a lesson that may not be fit to read.
+pub fn title_of(text: &str) -> &str {
+    let title = lines(text).find_map(|line| line.trim_start().strip_prefix("# "));
+    title.map_or("A lesson with no title", str::trim)
+}
+
+fn read(text: &Arc<str>) -> Reading {
+    check_size(text)?;
     let lesson = Lesson::parse(NAME, text)?;
     if let Some(page) = lesson.pages.get(MAX_PAGES) {
         return Err(lesson.fault(page.line, format!("A lesson has at most {MAX_PAGES} pages.")));

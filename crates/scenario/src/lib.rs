@@ -33,7 +33,7 @@ pub use presets::{PAIRS, PRESETS, Pair, Preset};
 pub use problem::Problem;
 pub use scenario::{Kernel, Scenario, Time, Workload};
 pub use state::State;
-pub use text::{dimensions, integer};
+pub use text::{dimensions, integer, read_time};
 pub use values::Values;
 pub use view::{
     Control, Figures, Half, LessonSource, Mode, Page, Panel, Readout, Selection, Stage, Theme, View,

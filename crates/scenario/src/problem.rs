@@ -3,7 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use cuda::{Diagnostic, Origin};
+use cuda::{Diagnostic, Origin, line_of};
+
+use crate::Scenario;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
@@ -17,6 +19,16 @@ impl Problem {
     /// The text at fault, if there is one.
     pub fn origin(&self) -> Option<&Origin> {
         self.place.as_ref().map(|(origin, _)| origin)
+    }
+
+    /// The message, after the line of the scenario's source that it is about.
+    pub fn located_in(&self, scenario: &Scenario) -> String {
+        match (self.span_in(&Origin::Source), scenario.kernel()) {
+            (Some(span), Some(kernel)) => {
+                format!("Line {}: {self}", line_of(&kernel.source, span.start))
+            }
+            _ => self.to_string(),
+        }
     }
 
     /// The bytes to underline, if the fault lies in this text.

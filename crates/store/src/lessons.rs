@@ -2,14 +2,27 @@
 
 use std::sync::Arc;
 
-use lesson::{Lesson, MAX_LESSON_BYTES, Record};
-use scenario::{LessonSource, Mode, Page, State, View, link_text};
+use lesson::{Lesson, MAX_LESSON_BYTES, Record, STARTER};
+use scenario::{LessonSource, Mode, Page, Problem, State, View, link_text};
 
 use crate::source_edit::is_replacement;
 use crate::{Drafts, MAX_DRAFTS, Store};
 
 /// Lessons from files and links that are kept. They can be opened again from where they came.
 const MAX_RECEIVED: usize = 10;
+
+/// Reads a link. The editor always has a text of its own: a built-in lesson's, or else a new one.
+pub(crate) fn open_link(link: &str) -> (State, Vec<Problem>) {
+    let (state, problems) = lesson::open(link);
+    if state.view.mode != Mode::Write || state.view.lesson_text().is_some() {
+        return (state, problems);
+    }
+    let text = match lesson::find(&state.view) {
+        Some(Ok(lesson)) => lesson.text.clone(),
+        _ => STARTER.into(),
+    };
+    lesson::open(&link_text(&View { lesson: Some(LessonSource::Written(text)), ..state.view }))
+}
 
 impl Store {
     /// Turning a page stays in the editor.
@@ -31,7 +44,7 @@ impl Store {
         // Answers that came by a link wait for their lesson to be chosen.
         let answers = if mode == Mode::Mark { old.answers.clone() } else { String::new() };
         let view = View { page: Page::Lessons, mode, lesson, part, answers, ..View::default() };
-        let (state, problems) = lesson::open(&link_text(&view));
+        let (state, problems) = open_link(&link_text(&view));
         self.notices = problems;
         self.show(state);
         self.drafts.resume(&mut self.state);
@@ -41,11 +54,9 @@ impl Store {
         let old = self.state.view.clone();
         if old.lesson_text() != Some(&text) {
             self.drafts.keep_lesson(old.lesson_text(), &text);
-        } else if old.part == page {
-            return;
         }
         let lesson = lesson::written(&text).ok();
-        let part = lesson.as_ref().map_or(page, |lesson| page.min(lesson.pages.len() - 1));
+        let part = lesson.as_ref().map_or(old.part, |lesson| page.min(lesson.pages.len() - 1));
         let start = lesson.and_then(|lesson| lesson.pages[part].start().ok());
         // Half-typed text leaves the last figure where it is.
         let mut state = start.unwrap_or_else(|| self.state.clone());

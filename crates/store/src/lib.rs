@@ -3,6 +3,7 @@
 //! Nothing here knows the browser, so every route through the page can be tested without one.
 
 mod drafts;
+mod files;
 mod lessons;
 mod pasted;
 mod progress;
@@ -13,5 +14,6 @@ mod stored;
 mod verb;
 
 pub use drafts::{Drafts, MAX_DRAFTS};
+pub use files::TextFile;
 pub use reducer::{Record, Store};
 pub use verb::{Arrival, Comparing, Dialog, Pointed, Topic, Verb};

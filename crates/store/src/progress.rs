@@ -32,6 +32,7 @@ impl Drafts {
         if !page.start().is_ok_and(|start| start.scenario == state.scenario) {
             return;
         }
+        let attempt = entry.attempt.as_deref().filter(|attempt| **attempt != state.scenario);
         if state.view.hide && state.view.guess.is_none() && entry.guess.is_some() {
             state.view.guess = entry.guess;
             state.view.hide = page.withholds_answer();
@@ -39,7 +40,7 @@ impl Drafts {
                 *state = revealed;
             }
         }
-        if let Some(attempt) = entry.attempt.as_deref().filter(|_| !state.view.hide) {
+        if let Some(attempt) = attempt.filter(|_| !state.view.hide) {
             state.scenario = attempt.clone();
         }
     }

@@ -5,9 +5,11 @@ use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use lesson::Submission;
 use scenario::{Change, Edit, Problem, Scenario, Side, State, Values, ViewChange, names_a_gpu};
 
 use crate::drafts::is_in_lesson;
+use crate::lessons::open_link;
 use crate::{Arrival, Dialog, Drafts, Pointed, Verb, source_edit};
 
 /// Values of an index's names that are remembered after the name has gone.
@@ -29,6 +31,8 @@ pub struct Store {
     pub cancelled: bool,
     pub record: Record,
     pub dialog: Option<Dialog>,
+    /// The submissions that are being marked. They are others' work, and are not kept.
+    pub pile: Vec<Rc<Submission>>,
     gesture: Option<Gesture>,
     /// The values that names have had, so that retyping a name does not reset it.
     remembered: Values,
@@ -69,9 +73,14 @@ impl Gesture {
 
 impl Store {
     pub fn open(link: &str, arrival: Arrival, mut drafts: Drafts) -> Self {
-        let (mut state, notices) = lesson::open(link);
-        if !names_a_gpu(link) {
+        let (mut state, notices) = open_link(link);
+        let mut record = Record::Opened;
+        if arrival == Arrival::Followed && !names_a_gpu(link) {
+            let as_linked = state.clone();
             drafts.resume(&mut state);
+            if state != as_linked {
+                record = Record::Replace;
+            }
         }
         // What the page has shown before is among the drafts already, perhaps in a later form,
         // unless the browser keeps none.
@@ -83,7 +92,9 @@ impl Store {
             }
         }
         let playing = state.view.autoplay && !state.view.hide;
-        Self { state, drafts, notices, playing, ..Self::default() }
+        let mut store = Self { state, drafts, notices, playing, record, ..Self::default() };
+        store.collect_from_link();
+        store
     }
 
     /// Whether a verb would change nothing, and so needs no redraw. Some come with every movement.
@@ -91,6 +102,9 @@ impl Store {
         match verb {
             Verb::Point(pointed) => *pointed == self.pointed,
             Verb::EndGesture => self.gesture.is_none(),
+            Verb::Write { text, page } => {
+                self.state.view.lesson_text() == Some(text) && self.state.view.part == *page
+            }
             Verb::Play(playing) => *playing == self.playing && self.stop_at.is_none(),
             _ => false,
         }
@@ -100,8 +114,9 @@ impl Store {
         match self.reroute(verb) {
             Verb::Open(link, arrival) => {
                 let old = std::mem::take(self);
-                *self =
-                    Self { remembered: old.remembered, ..Self::open(&link, arrival, old.drafts) };
+                let new = Self::open(&link, arrival, old.drafts);
+                *self = Self { remembered: old.remembered, pile: old.pile, ..new };
+                self.collect_from_link();
             }
             Verb::Apply(link) => self.edit(|store| store.notices = store.state.apply(&link)),
             Verb::Edit(edits) => self.edit(|store| store.notices = store.state.edit_all(edits)),
@@ -124,6 +139,11 @@ impl Store {
             }
             Verb::OpenDesk(mode, lesson) => self.navigate(|store| store.open_desk(mode, lesson)),
             Verb::Write { text, page } => self.write(text, page),
+            Verb::OpenFiles(files) => self.open_files(files),
+            Verb::ClearPile => self.navigate(|store| {
+                store.pile.clear();
+                store.state.view.answers.clear();
+            }),
             Verb::Won => self.drafts.won(&self.state),
             Verb::Forget(lesson) => self.navigate(|store| store.forget(&lesson)),
             Verb::Sign(name) => self.drafts.student = name,

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use lesson::{Entry, Fingerprint};
-use scenario::{Scenario, State, settings};
+use scenario::{Scenario, State};
 use serde::{Deserialize, Serialize};
 
 use crate::Drafts;
@@ -111,8 +111,5 @@ impl Drafts {
 
 /// A key that cannot be read is left out, so that it does not take the user's text with it.
 fn scenario(pairs: Pairs) -> Rc<Scenario> {
-    let edits = pairs.iter().filter_map(|(key, text)| settings::read(key, text).ok());
-    let mut state = State::default();
-    state.edit_all(edits.collect());
-    state.scenario.into()
+    Scenario::from_pairs(pairs.iter().map(|(key, text)| (key, text))).0.into()
 }

@@ -9,7 +9,7 @@ use scenario::{
     ViewChange,
 };
 
-use crate::Drafts;
+use crate::{Drafts, TextFile};
 
 #[derive(Clone, Debug)]
 pub enum Verb {
@@ -38,6 +38,10 @@ pub enum Verb {
     Sign(String),
     /// Go on from answers that were saved elsewhere.
     Adopt(Arc<Lesson>, lesson::Record),
+    /// Open files as a lesson, as submissions to mark, or as a kernel.
+    OpenFiles(Vec<TextFile>),
+    /// Put away the submissions that are being marked.
+    ClearPile,
     /// Put a kernel in the editor: an example, a draft or a blank one.
     OpenKernel(Box<Scenario>),
     /// Go to the Profiler view with some output.
@@ -100,6 +104,10 @@ pub enum Dialog {
     Share,
     Export,
     Keys,
+    /// A lesson, for its students.
+    HandOut,
+    /// A student's answers.
+    HandIn,
 }
 
 /// What the pointer or the keyboard is on. Everything that shares a lane or the topic lights up.

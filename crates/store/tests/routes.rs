@@ -1,13 +1,19 @@
 //! The reducer, driven as the page drives it: by verbs, with a history and a storage around it.
 
+use std::sync::Arc;
+
+use lesson::{Answers, Lesson, STARTER};
 use scenario::{
-    Change, Choice, Edit, GALLERY, Kernel, PAIRS, PRESETS, Page, Scenario, Side, State, ViewChange,
+    Change, Choice, Edit, GALLERY, Kernel, LessonSource, Mode, PAIRS, PRESETS, Page, Scenario,
+    Side, State, ViewChange,
 };
-use warpscope_store::{Arrival, Comparing, Drafts, MAX_DRAFTS, Record, Store, Verb};
+use warpscope_store::{Arrival, Comparing, Drafts, MAX_DRAFTS, Record, Store, TextFile, Verb};
 
 const MINE: &str = "__global__ void mine(float *a, int n) { a[threadIdx.x * n] = 1; }";
 const OTHER: &str = "__global__ void other(int *b) { b[blockIdx.x] = 2; }
     int main() { int *b; other<<<4, 64>>>(b); }";
+
+const MY_LESSON: &str = "# Mine\n## One\nset: stride=5\n\nSome words of my own.\n";
 
 struct Tab {
     store: Store,
@@ -38,6 +44,21 @@ impl Tab {
 
     fn paste(&mut self, source: &str) -> &mut Self {
         self.type_in(Change::Source(source.into())).send(Verb::EndGesture)
+    }
+
+    fn write(&mut self, text: &str) -> &mut Self {
+        self.send(Verb::Write { text: text.into(), page: 0 })
+    }
+
+    fn drop_files(&mut self, files: &[(&str, &str)]) -> &mut Self {
+        let file =
+            |&(name, text): &(&str, &str)| TextFile { name: name.into(), text: Ok(text.into()) };
+        self.send(Verb::OpenFiles(files.iter().map(file).collect()))
+    }
+
+    fn guess(&mut self, choice: usize) -> &mut Self {
+        let guess = ViewChange::Guess(Some(choice));
+        self.send(Verb::Edit(vec![guess.into(), ViewChange::Hide(false).into()]))
     }
 
     fn go(&mut self, page: Page) -> &mut Self {
@@ -206,19 +227,100 @@ fn two_accesses_start_from_the_one_on_show_and_outlast_other_views() {
     assert_eq!(tab.store.state.versus.as_ref().unwrap().stride(), Some(5));
 }
 
+fn starter() -> Arc<Lesson> {
+    lesson::written(&STARTER.into()).unwrap()
+}
+
 #[test]
 fn lessons_keep_the_page_the_guess_and_the_attempt() {
     let mut tab = Tab::open("stride=7");
-    tab.send(lesson("warps", 2));
-    tab.send(Verb::Edit(vec![ViewChange::Guess(Some(1)).into(), ViewChange::Hide(false).into()]));
+    tab.send(Verb::OpenLesson(starter(), 0)).guess(1);
     let reading = tab.store.state.clone();
     tab.reload().go(Page::Explore);
     assert_eq!(tab.scenario().stride(), Some(7));
     assert_eq!(tab.go(Page::Lessons).store.state, reading);
     assert_eq!(tab.go(Page::Lessons).store.state.view.lesson, None);
 
-    tab.send(lesson("fix-a-kernel", 3)).paste(MINE).reopen().send(lesson("fix-a-kernel", 3));
-    assert_eq!(tab.source(), MINE);
+    tab.send(Verb::OpenLesson(starter(), 1)).paste(MINE).reopen();
+    assert_eq!(tab.send(Verb::OpenLesson(starter(), 1)).source(), MINE);
+    // As when the link that was handed out is followed again.
+    tab.send(Verb::Open(starter().link(0), Arrival::Followed));
+    assert_eq!(tab.store.state, reading);
+}
+
+#[test]
+fn progress_follows_its_page_through_an_edit_and_can_be_forgotten() {
+    let mut tab = Tab::open(&starter().link(0));
+    tab.guess(0).send(Verb::OpenLesson(starter(), 1)).send(Verb::Won).reopen();
+    assert_eq!(tab.store.drafts.progress(&starter()).done, [true, false], "it had no attempt");
+    tab.send(Verb::OpenLesson(starter(), 1)).paste(MINE).send(Verb::Won).reopen();
+
+    let longer = STARTER.replace("## A question", "## New\n\n## A question");
+    let longer = lesson::written(&longer.into()).unwrap();
+    assert_eq!(tab.store.drafts.progress(&longer).done, [false, true, true]);
+
+    tab.send(Verb::Forget(starter()));
+    assert_eq!(tab.store.drafts.progress(&starter()).count(), 0);
+    assert_eq!(tab.recent(), [MINE]);
+}
+
+#[test]
+fn a_slide_neither_keeps_a_guess_nor_shows_one() {
+    let mut tab = Tab::open(&format!("{}&present=1", starter().link(0)));
+    assert_eq!(tab.guess(0).store.drafts.progress(&starter()).count(), 0);
+    tab.send(Verb::Open(starter().link(0), Arrival::Followed)).guess(1);
+    tab.send(ViewChange::Present(true)).send(Verb::OpenLesson(starter(), 0));
+    assert!(tab.store.state.view.hide);
+}
+
+#[test]
+fn attempts_that_an_earlier_release_kept_become_recent_kernels() {
+    let old = r#"{"attempts": [{"lesson": "code", "page": 1, "scenario": [["source", "mine"]]}]}"#;
+    assert_eq!(Drafts::from_text(old).kernels[0].kernel().unwrap().source, "mine");
+}
+
+#[test]
+fn a_typed_lesson_is_one_draft_and_one_entry_and_outlasts_any_other() {
+    let mut tab = Tab::open("view=lessons&mode=write");
+    assert_eq!(tab.store.state.view.lesson_text(), Some(&STARTER.into()));
+    for length in 0..=MY_LESSON.len() {
+        tab.write(&MY_LESSON[..length]);
+    }
+    assert_eq!((tab.history.len(), tab.scenario().stride()), (2, Some(5)));
+
+    let built_in = lesson::lessons().next().unwrap();
+    tab.send(Verb::OpenDesk(Mode::Write, Some(built_in.source())));
+    assert_eq!(tab.store.state.view.lesson_text(), Some(&built_in.text));
+    for number in 0..=MAX_DRAFTS {
+        tab.go(Page::Explore).drop_files(&[("other.txt", &format!("# Other {number}\n## Page"))]);
+    }
+    assert_eq!(tab.reopen().store.drafts.written, [MY_LESSON.into()]);
+}
+
+#[test]
+fn dropped_files_find_their_place() {
+    let answers = Answers::of(&starter(), &Default::default(), "Ada").unwrap().to_text();
+    let after = |files: &[(&str, &str)]| {
+        let mut tab = Tab::open("view=lessons");
+        let Store { state: State { view, .. }, pile, .. } = &tab.drop_files(files).store;
+        (view.page, view.mode, view.lesson.is_some(), pile.len())
+    };
+    assert_eq!(after(&[("a.txt", STARTER)]), (Page::Lessons, Mode::Read, true, 0));
+    assert_eq!(after(&[("a.txt", "# Broken")]), (Page::Lessons, Mode::Write, true, 0));
+    assert_eq!(after(&[("a.cu", MINE)]), (Page::Kernel, Mode::Read, false, 0));
+    assert_eq!(after(&[("a.json", &answers)]), (Page::Lessons, Mode::Mark, false, 1));
+    let all = [("a.json", &*answers), ("a.txt", STARTER), ("b.cu", MINE), ("c.png", "\u{0}")];
+    assert_eq!(after(&all), (Page::Lessons, Mode::Mark, true, 3));
+}
+
+#[test]
+fn a_lesson_among_the_submissions_does_not_replace_the_key() {
+    let mut tab = Tab::open(&format!("{}&mode=mark", starter().link(0)));
+    let forged = STARTER.replace("4 sectors", "32 sectors");
+    let files = [("forged.txt", &*forged), ("a.cu", MINE)];
+    let store = &tab.drop_files(&files).drop_files(&files).store;
+    assert_eq!(store.state.view.lesson, Some(LessonSource::Written(STARTER.into())));
+    assert_eq!(store.pile.len(), 2);
 }
 
 #[test]
@@ -271,7 +373,20 @@ fn random_action(tab: &mut Tab, rng: &mut fastrand::Rng) {
         "editing=second",
     ];
     let lessons: Vec<_> = lesson::lessons().collect();
-    match rng.usize(..16) {
+    match rng.usize(..20) {
+        16 => {
+            let source = rng.choice(&lessons).map(|lesson| lesson.source()).filter(|_| rng.bool());
+            tab.send(Verb::OpenDesk(*rng.choice(Mode::ALL).unwrap(), source))
+        }
+        17 => {
+            let text = &STARTER[..STARTER.floor_char_boundary(rng.usize(..STARTER.len() * 2))];
+            tab.send(Verb::OpenDesk(Mode::Write, None)).write(text)
+        }
+        18 => tab.drop_files(&[(
+            "a.txt",
+            rng.choice([STARTER, "## no title", "a letter", ""]).unwrap(),
+        )]),
+        19 => tab.send(Verb::Forget(Arc::clone(rng.choice(&lessons).unwrap()))),
         0 => tab.back(),
         1 => tab.reload(),
         2 => tab.reopen(),
@@ -306,6 +421,7 @@ fn whatever_is_done_the_typed_text_stays_and_the_link_tells_all() {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut tab = Tab::open("");
         tab.go(Page::Explore).type_in(Change::Index("tid * 11 + mine".into()));
+        tab.send(Verb::OpenDesk(Mode::Write, None)).write(MY_LESSON);
         tab.go(Page::Kernel).paste(MINE);
         for action in 0..60 {
             random_action(&mut tab, &mut rng);
@@ -313,6 +429,7 @@ fn whatever_is_done_the_typed_text_stays_and_the_link_tells_all() {
             let place = format!("seed {seed}, action {action}: {}", state.link());
             assert!(tab.recent().contains(&MINE), "{place}");
             assert!(drafts.to_text().contains("tid * 11 + mine"), "{place}");
+            assert!(drafts.written.contains(&MY_LESSON.into()), "{place}");
             let fresh = Store::open(&state.link(), Arrival::Followed, Drafts::default());
             assert_eq!((&fresh.state, fresh.notices), (state, Vec::new()), "{place}");
         }

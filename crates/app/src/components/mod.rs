@@ -25,7 +25,7 @@ pub use card_search::CardSearch;
 pub use chart::Chart;
 pub use controls::Editing;
 pub use counters::CounterList;
-pub use editor::{Editor, focus_editor};
+pub use editor::{Editor, Language, focus_editor};
 pub use evidence::{GradeMark, HowWeKnow};
 pub use field::{Field, Slider, reader};
 pub use fixes::FixCards;

@@ -1,6 +1,9 @@
 //! The dialogs that the header opens.
 
+mod copyable;
 mod export;
+mod hand_in;
+mod hand_out;
 mod keys;
 mod share;
 mod snippets;
@@ -26,6 +29,8 @@ pub fn Dialogs(Props { app }: &Props) -> Html {
     let content = app.store.dialog.map(|dialog| match dialog {
         Dialog::Share => ("Share", html! { <share::Share app={app.clone()} /> }),
         Dialog::Export => ("Export", html! { <export::Export app={app.clone()} /> }),
+        Dialog::HandOut => ("Hand out", html! { <hand_out::HandOut app={app.clone()} /> }),
+        Dialog::HandIn => ("Save answers", html! { <hand_in::HandIn app={app.clone()} /> }),
         Dialog::Keys => ("Keys", html! { <keys::Keys /> }),
     });
     let title = content.as_ref().map(|(title, _)| *title);
@@ -44,6 +49,15 @@ pub fn Dialogs(Props { app }: &Props) -> Html {
             }
         </dialog>
     }
+}
+
+/// A name for a file that every system allows.
+pub fn file_name(title: &str, extension: &str) -> String {
+    const MOST_WORDS: usize = 12;
+    let words = title.split(|letter: char| letter.is_ascii() && !letter.is_ascii_alphanumeric());
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).take(MOST_WORDS).collect();
+    let stem = if words.is_empty() { "lesson".into() } else { words.join("-") };
+    format!("{}.{extension}", stem.to_ascii_lowercase())
 }
 
 /// A row of buttons under its name.

@@ -1,8 +1,9 @@
 //! Share: a link or an embed of what is on show, with a live preview.
 
-use scenario::{Choice, Panel, State, Theme, View, ViewChange};
+use scenario::{Choice, Mode, Panel, State, Theme, View, ViewChange};
 use yew::prelude::*;
 
+use super::copyable::Copyable;
 use super::snippets::{Target, snippet};
 use super::{one_of, row};
 use crate::app::Props;
@@ -13,21 +14,19 @@ use crate::components::widgets::{Options, Toggle, options};
 const ONLY_HERE: &str = "This page was opened from a file, so this address works only on this \
     computer. To give it to others, save it as one HTML file from Export and send that.";
 
-/// What came of the last press of Copy, and the text that it was about.
-#[derive(PartialEq)]
-struct Copied {
-    text: String,
-    worked: bool,
-}
+const HAS_ANSWERS: &str = "This link holds the whole lesson, with its answers. For homework, \
+    press Hand out instead.";
 
 #[component]
 pub fn Share(Props { app }: &Props) -> Html {
     // The choices made here leave the page behind the dialog as it is.
-    let view = use_state_eq(|| View { present: false, ..app.view().clone() });
+    let view = use_state_eq(|| {
+        // Whoever follows a link to a lesson is to read it, and not to land in its editor.
+        let mode = if app.view().mode == Mode::Write { Mode::Read } else { app.view().mode };
+        View { present: false, mode, ..app.view().clone() }
+    });
     let target = use_state_eq(|| Target::Link);
     let beside = use_state_eq(|| false);
-    let copied = use_state_eq(|| None::<Copied>);
-    let area = use_node_ref();
 
     let embed = *target != Target::Link;
     let link = State { view: View { embed, ..(*view).clone() }, ..app.state().clone() }.link();
@@ -56,19 +55,6 @@ pub fn Share(Props { app }: &Props) -> Html {
     let panels = Panel::ALL.iter().copied().filter(|&panel| view.shows(panel)).collect();
     let controls = view.controls.clone().unwrap_or_default();
 
-    let advice = match &*copied {
-        Some(copied) if copied.text != text => target.advice(is_beside),
-        Some(Copied { worked: true, .. }) => "Copied.",
-        Some(_) => "The browser would not copy. The text is selected: press Ctrl+C.",
-        None => target.advice(is_beside),
-    };
-    let oncopy = {
-        let area = area.clone();
-        let text = text.clone();
-        move |_| {
-            copied.set(Some(Copied { text: text.clone(), worked: crate::browser::copy(&area) }))
-        }
-    };
     let choose_target = {
         let target = target.setter();
         Callback::from(move |chosen| target.set(chosen))
@@ -107,20 +93,14 @@ pub fn Share(Props { app }: &Props) -> Html {
                         inert=true
                     />
                 </div>
-                <textarea
-                    ref={area}
-                    readonly=true
-                    rows="4"
-                    aria-label="Text to copy"
-                    value={text}
-                />
-                if page.starts_with("file:") && !is_beside {
-                    <Alert problem={scenario::Problem::from(ONLY_HERE)} />
-                }
-                <div class="outcome">
-                    <button type="button" class="primary" onclick={oncopy}>{ "Copy" }</button>
-                    <span class="caption" aria-live="polite">{ advice }</span>
-                </div>
+                <Copyable {text} advice={target.advice(is_beside)}>
+                    if page.starts_with("file:") && !is_beside {
+                        <Alert problem={scenario::Problem::from(ONLY_HERE)} />
+                    }
+                    if app.view().mode == Mode::Write {
+                        <Alert problem={scenario::Problem::from(HAS_ANSWERS)} />
+                    }
+                </Copyable>
             </div>
         </div>
     }

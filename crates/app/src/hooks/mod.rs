@@ -3,7 +3,9 @@
 mod clicker;
 mod deferred;
 mod drafts;
+mod files;
 mod fixes;
+mod gradually;
 mod history;
 mod inputs;
 mod launch;
@@ -15,7 +17,9 @@ mod settled;
 mod shortcuts;
 
 pub use drafts::use_drafts;
+pub use files::{use_drops, use_text_files};
 pub use fixes::use_fixes;
+pub use gradually::use_gradually;
 pub use history::use_history;
 pub use inputs::use_inputs;
 pub use media::use_media;

@@ -3,6 +3,7 @@
 mod compare;
 mod dictionary;
 mod explore;
+pub mod homework;
 mod kernel;
 mod lessons;
 mod slide;
@@ -21,6 +22,7 @@ pub use start::Start;
 pub fn on_screen(state: &State) -> Option<State> {
     match state.view.page {
         Page::Counters => dictionary::example_state(state),
+        Page::Lessons if state.view.mode == scenario::Mode::Mark => None,
         Page::Lessons if !matches!(lesson::find(&state.view), Some(Ok(_))) => None,
         _ => Some(state.clone()),
     }

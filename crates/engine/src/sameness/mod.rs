@@ -65,7 +65,19 @@ impl Sameness {
 /// Runs both kernels on the same inputs, each with its own grid and block. Arrays and scalars are
 /// matched by name, or by place if they have been renamed.
 pub fn same_values(original: &Scenario, candidate: &Scenario) -> Sameness {
-    let mut check = match Check::new(original, candidate, None) {
+    finish(Check::new(original, candidate, None))
+}
+
+/// Like [`same_values`] for a kernel that need suit only the launch given, and not ragged sizes.
+pub fn same_values_as_launched(original: &Scenario, candidate: &Scenario) -> Sameness {
+    finish(Check::new(original, candidate, None).map(|mut check| {
+        check.trials.retain(|trial| trial.size != Size::Ragged);
+        check
+    }))
+}
+
+fn finish(check: Result<Check, Problem>) -> Sameness {
+    let mut check = match check {
         Ok(check) => check,
         Err(problem) => return Sameness::Unknown(Doubt::Unreadable(problem)),
     };

@@ -11,7 +11,7 @@ pub use self::scenario::{
 };
 pub use self::view::{BLOCK_ID, ITERATION, MAX_EXAMPLE_STRIDE, VIEW, WARP};
 use crate::edit::only_for_an_access;
-use crate::{Change, Edit, Problem, Scenario, Side, View, ViewChange};
+use crate::{Change, Edit, MAX_SETTINGS, Problem, Scenario, Side, State, View, ViewChange};
 
 /// What goes before a key that sets the second scenario of a comparison.
 pub(crate) const VERSUS: &str = "vs.";
@@ -97,6 +97,23 @@ pub fn check_together(keys: &[&str]) -> Result<(), Problem> {
 }
 
 impl Scenario {
+    /// Reads what [`Scenario::pairs`] wrote. Whatever cannot be read is left out and reported.
+    pub fn from_pairs<'a>(
+        pairs: impl IntoIterator<Item = (&'a String, &'a String)>,
+    ) -> (Self, Vec<Problem>) {
+        let mut edits = Vec::new();
+        let mut problems = Vec::new();
+        for (key, text) in pairs.into_iter().take(MAX_SETTINGS) {
+            match read_change(key, text) {
+                Ok(change) => edits.push(change.into()),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        let mut state = State::default();
+        problems.extend(state.edit_all(edits));
+        (state.scenario, problems)
+    }
+
     /// The keys and values that read back as this scenario, less those that have no effect.
     pub fn pairs(&self) -> Vec<(String, String)> {
         let written = |setting: &ScenarioSetting| Some((setting.key.into(), setting.write(self)?));

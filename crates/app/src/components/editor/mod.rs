@@ -13,6 +13,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlDocument, HtmlElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
+pub use self::paint::Language;
 use self::undo::Words;
 
 thread_local! {
@@ -33,6 +34,8 @@ pub struct Props {
     /// The line to mark and bring into view, from 1.
     #[prop_or_default]
     pub line: Option<usize>,
+    #[prop_or_default]
+    pub language: Language,
 }
 
 /// What the user last did in the field.
@@ -52,7 +55,7 @@ pub fn Editor(props: &Props) -> Html {
     let activity = use_mut_ref(Activity::default);
     let words = use_memo((), |_| Words::default());
     let painted = use_memo((props.value.clone(), props.underline.clone()), |(text, underline)| {
-        paint::lines(text, underline.as_ref())
+        paint::lines(text, props.language, underline.as_ref())
     });
 
     use_effect_with((area.clone(), props.value.clone()), |(area, value)| {
@@ -134,7 +137,7 @@ pub fn Editor(props: &Props) -> Html {
                         move on.")}
                     aria-invalid={props.underline.is_some().to_string()}
                     placeholder={props.hint}
-                    wrap="off"
+                    wrap={if props.language == Language::Lesson { "soft" } else { "off" }}
                     spellcheck="false"
                     autocomplete="off"
                     autocapitalize="off"

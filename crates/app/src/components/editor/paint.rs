@@ -11,11 +11,45 @@ struct Look {
     underlined: bool,
 }
 
-/// Each line as HTML. Lines that come out the same as before are left alone in the page.
-pub fn lines(text: &str, underline: Option<&Range<usize>>) -> Vec<AttrValue> {
-    let mut classes = vec![""; text.len() + 1];
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Language {
+    #[default]
+    Cuda,
+    Lesson,
+}
+
+fn colour_cuda(text: &str, classes: &mut [&'static str]) {
     for (range, class) in cuda::highlight(text) {
         classes[range].fill(class.css_class());
+    }
+}
+
+fn colour_lesson(text: &str, classes: &mut [&'static str]) {
+    let mut start = 0;
+    let mut in_code = false;
+    for line in text.split_inclusive('\n') {
+        let classes = &mut classes[start..start + line.len()];
+        start += line.len();
+        let key = line.split_once(':').map(|(key, _)| key);
+        if line.trim_start().starts_with("```") {
+            in_code = !in_code;
+            classes.fill("comment");
+        } else if in_code {
+            colour_cuda(line, classes);
+        } else if line.trim_start().starts_with('#') {
+            classes.fill("heading");
+        } else if let Some(key) = key.filter(|key| key.bytes().all(|c| c.is_ascii_lowercase())) {
+            classes[..=key.len()].fill("keyword");
+        }
+    }
+}
+
+/// Each line as HTML. Lines that come out the same as before are left alone in the page.
+pub fn lines(text: &str, language: Language, underline: Option<&Range<usize>>) -> Vec<AttrValue> {
+    let mut classes = vec![""; text.len() + 1];
+    match language {
+        Language::Cuda => colour_cuda(text, &mut classes),
+        Language::Lesson => colour_lesson(text, &mut classes),
     }
     // An error at a gap or at the end has no width, so it takes the character before.
     let underline = underline.map_or(0..0, |span| {

@@ -10,6 +10,7 @@ use yew::prelude::*;
 use super::{deck, page_link};
 use crate::app::App;
 use crate::components::Alert;
+use crate::views::homework::OwnLessons;
 
 pub fn index(app: &App) -> Html {
     let broken = lesson::library().iter().filter_map(|lesson| lesson.as_ref().err());
@@ -38,6 +39,7 @@ pub fn index(app: &App) -> Html {
                     </div>
                 }
             </div>
+            <OwnLessons app={app.clone()} />
         </section>
     }
 }

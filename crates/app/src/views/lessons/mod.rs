@@ -18,6 +18,7 @@ use store::Verb;
 use yew::prelude::*;
 
 pub use self::deck::click;
+pub use self::page::LessonPage;
 use crate::app::{App, Props};
 use crate::components::{Alert, Link};
 

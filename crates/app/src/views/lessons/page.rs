@@ -19,6 +19,7 @@ use super::{deck, index_link, page_link, task};
 use crate::app::App;
 use crate::components::widgets::{Scroll, truth};
 use crate::components::{Alert, Link};
+use crate::views::homework::HandIn;
 
 /// The characters that fill about two lines of a slide. A longer text stands beside the figure.
 const LONGEST_LEAD: usize = 280;
@@ -151,6 +152,7 @@ fn crumbs(app: &App, lesson: &Arc<Lesson>, page: &Page) -> Html {
             if !view.is_slide() {
                 { way_out(app, page) }
                 { deck::save_lesson(app, lesson) }
+                <HandIn app={app.clone()} lesson={lesson.clone()} />
             }
         </div>
     }

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use lesson::{Lesson, Sheet, Standing};
-use scenario::State;
+use lesson::{Judge, Lesson, Sheet, Standing};
+use scenario::{Problem, State};
 use store::Verb;
 use yew::prelude::*;
 
 use super::prose::Pen;
-use crate::app::App;
+use crate::app::{App, Shared};
+use crate::components::GradeMark;
+use crate::components::widgets::with_code;
+use crate::hooks::use_settled;
 
 /// The goal, and how the reader's attempt stands.
 pub fn challenge(app: &App, pen: &Pen, lesson: &Arc<Lesson>, sheet: &Sheet) -> Html {
@@ -30,46 +33,63 @@ struct Props {
 fn Challenge(Props { app, lesson, hint, after }: &Props) -> Html {
     let number = app.view().part;
     let page = &lesson.pages[number];
-    let standing = use_memo((lesson.clone(), number, app.scenario().clone()), |(.., attempt)| {
-        page.goal.map(|goal| goal.judge(page, attempt))
+    let judge = Shared(use_memo((lesson.clone(), number), |_| Judge::of(page)));
+    // Running a kernel against the original takes too long to do between keystrokes.
+    let is_ready = use_settled(app.scenario()) || app.scenario().kernel().is_none();
+    let attempt = is_ready.then(|| app.scenario().clone());
+    let standing = use_memo((judge, attempt), |(judge, attempt)| {
+        let attempt = attempt.as_ref()?;
+        Some(judge.as_ref().map_err(Problem::clone).and_then(|judge| judge.judge(attempt)))
     });
     let won = matches!(&*standing, Some(Ok(Standing { won: true, .. })));
     let store = app.store.dispatcher();
-    use_effect_with((won, app.scenario().clone()), move |&(won, _)| {
-        if won {
+    use_effect_with(won.then(|| app.scenario().clone()), move |winner| {
+        if winner.is_some() {
             store.dispatch(Verb::Won);
         }
     });
-    let (Some(goal), Some(standing)) = (page.goal, &*standing) else { return Html::default() };
 
     let lesson = lesson.clone();
     let solve = app.with(move |app, _| match lesson.pages[number].solved() {
         Ok(solved) => app.send(Verb::Show(State { view: app.view().clone(), ..solved }.into())),
         Err(problem) => app.send(Verb::Notify(problem)),
     });
-    let outcome = match standing {
-        Err(problem) => html! { <p class="missed">{ problem.to_string() }</p> },
-        Ok(Standing { cost, won: true, .. }) => html! {
-            <><p class="won">{ "✓ Solved: " }<b>{ &cost.text }</b></p>{ after.clone() }</>
-        },
-        Ok(Standing { cost, foul, .. }) => html! {
-            <p class="missed">
-                { "Not yet. At worst: " }<b>{ &cost.text }</b>{ ". " }
-                { foul.map(|foul| foul.rule()) }
-            </p>
+    let outcome = match &*standing {
+        None => html! { <p class="muted">{ "Checking…" }</p> },
+        Some(Err(problem)) => html! { <p class="missed">{ with_code(&problem.to_string()) }</p> },
+        Some(Ok(standing)) => html! {
+            <>
+                <p class={if won { "won" } else { "missed" }}>
+                    if won {
+                        { "✓ Solved: " }
+                    } else {
+                        { format!("Not yet. {}: ", standing.goal.heading()) }
+                    }
+                    <b>{ &standing.cost.text }</b>
+                    <GradeMark evidence={standing.cost.evidence} />
+                    { with_code(&standing.after_cost()) }
+                </p>
+                if won {
+                    { after.clone() }
+                }
+            </>
         },
     };
     html! {
         <>
             <div class="task">
-                <p class="ask">{ format!("Bring this to {}.", goal.text()) }</p>
-                <details>
-                    <summary>{ "Hint" }</summary>
-                    <p>{ hint.clone() }</p>
-                    <button type="button" class="link" onclick={solve}>
-                        { "Show a solution" }
-                    </button>
-                </details>
+                <p class="ask">{ page.goal.map(|goal| format!("Bring this to {}.", goal.text())) }</p>
+                if !page.hint.is_empty() || !page.solution.is_empty() {
+                    <details>
+                        <summary>{ "Hint" }</summary>
+                        <p>{ hint.clone() }</p>
+                        if !page.solution.is_empty() {
+                            <button type="button" class="link" onclick={solve}>
+                                { "Show a solution" }
+                            </button>
+                        }
+                    </details>
+                }
             </div>
             <div class="outcome" aria-live="polite">{ outcome }</div>
         </>

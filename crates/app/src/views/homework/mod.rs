@@ -1,0 +1,139 @@
+//! A lecturer's own lessons: opening, writing and marking them.
+
+mod marking;
+mod writing;
+
+use std::sync::Arc;
+
+use lesson::{Lesson, title_of};
+pub use marking::Marking;
+use scenario::{LessonSource, Mode};
+use store::{Dialog, TextFile, Verb};
+use web_sys::HtmlInputElement;
+use words::counted;
+pub use writing::{Writing, use_checks};
+use yew::prelude::*;
+
+use crate::app::{App, Props};
+use crate::components::widgets::Options;
+use crate::hooks::use_text_files;
+
+/// The index's section for lessons that are not built in.
+#[component]
+pub fn OwnLessons(Props { app }: &Props) -> Html {
+    let drafts = &app.store.drafts;
+    let item = |text: &Arc<str>, mode: Mode, note: &str| {
+        let open = Verb::OpenDesk(mode, Some(LessonSource::Written(text.clone())));
+        html! {
+            <li>
+                <button type="button" class="link" onclick={app.sends(open)}>
+                    { title_of(text) }
+                </button>
+                <span class="muted small">{ format!("{note}, {}", length(text)) }</span>
+            </li>
+        }
+    };
+    html! {
+        <section class="own-lessons" aria-label="Your own lessons">
+            <h3>{ "Your own lessons, and homework" }</h3>
+            <p>
+                { "A lesson is a text file. Write one here or drop one on this page, hand it out \
+                   as a link or a file, and mark what comes back." }
+            </p>
+            <div class="bar">
+                <button type="button" onclick={app.sends(Verb::OpenDesk(Mode::Write, None))}>
+                    { "Write a lesson" }
+                </button>
+                <Picker label="Open a lesson…" onread={app.on(Verb::OpenFiles)} />
+                <button type="button" onclick={app.sends(Verb::OpenDesk(Mode::Mark, None))}>
+                    { "Mark answers" }
+                </button>
+            </div>
+            if !drafts.written.is_empty() || !drafts.received.is_empty() {
+                <ul aria-label="Lessons kept in this browser">
+                    { for drafts.written.iter().map(|text| item(text, Mode::Write, "Your draft")) }
+                    { for drafts.received.iter().map(|text| item(text, Mode::Read, "Opened here")) }
+                </ul>
+            }
+        </section>
+    }
+}
+
+fn length(text: &str) -> String {
+    counted(text.lines().count() as u64, "line")
+}
+
+#[derive(Properties, PartialEq)]
+pub struct HandInProps {
+    pub app: App,
+    pub lesson: Arc<Lesson>,
+}
+
+/// The ways out of a lesson that is being read: with one's answers, or to its editor.
+#[component]
+pub fn HandIn(HandInProps { app, lesson }: &HandInProps) -> Html {
+    if app.view().mode != Mode::Read || app.view().is_slide() {
+        return Html::default();
+    }
+    let is_homework = lesson.pages.iter().any(|page| page.withholds_answer());
+    let is_draft = app.store.drafts.written.contains(&lesson.text);
+    let edit = app.sends(Verb::OpenDesk(Mode::Write, Some(lesson.source())));
+    html! {
+        <>
+            if !lesson.task_pages().is_empty() {
+                <button
+                    type="button"
+                    class={if is_homework { "primary" } else { "link" }}
+                    onclick={app.sends(Verb::Dialog(Some(Dialog::HandIn)))}
+                >
+                    { "Save answers" }
+                </button>
+            }
+            if is_draft || !is_homework {
+                <button type="button" class="link" onclick={edit}>
+                    { if is_draft { "Edit" } else { "Edit a copy" } }
+                </button>
+            }
+        </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct PickerProps {
+    pub label: &'static str,
+    #[prop_or_default]
+    pub multiple: bool,
+    pub onread: Callback<Vec<TextFile>>,
+}
+
+/// A button that asks for files.
+#[component]
+pub fn Picker(PickerProps { label, multiple, onread }: &PickerProps) -> Html {
+    let read = use_text_files(onread.clone());
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        read.emit(input.files());
+        // Or choosing the same file again, once it has been edited, would be no change.
+        input.set_value("");
+    };
+    html! {
+        <label class="file-picker">
+            { *label }
+            <input type="file" class="unseen" multiple={*multiple} {onchange} />
+        </label>
+    }
+}
+
+/// A menu's prompt, and then every lesson at hand: the user's own first.
+fn lessons_at_hand(app: &App, prompt: &'static str) -> Options<Option<LessonSource>> {
+    let drafts = &app.store.drafts;
+    let mut options: Options<_> = vec![(None, prompt.into())];
+    for text in drafts.written.iter().chain(&drafts.received) {
+        let label = format!("{} ({})", title_of(text), length(text));
+        options.push((Some(LessonSource::Written(text.clone())), label.into()));
+    }
+    for lesson in lesson::lessons() {
+        options.push((Some(lesson.source()), lesson.title.as_str().into()));
+    }
+    options
+}
