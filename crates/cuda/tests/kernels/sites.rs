@@ -156,3 +156,27 @@ fn diagnoses() {
         expect!["NarrowBlock { width: 4 }"],
     );
 }
+
+/// Each count is that of the store instructions in what nvcc 13.0 makes of the same shape.
+#[test]
+fn two_arms_share_a_store_only_where_they_meet_alone() {
+    let arms = "if (a[t] > 0) out[t] = 1; else out[t] = 2;";
+    for (shape, stores) in [
+        ("ARMS", 1),
+        ("if (t < n) { ARMS }", 2),
+        ("if (t >= n) return; ARMS", 2),
+        ("if (t >= n) return; ARMS v[t].x = 0;", 2),
+        ("if (t < n) { ARMS } v[t].x = 0;", 3),
+        ("if (t < n) v[t].x = 0; else { ARMS }", 3),
+        ("if (t < n) out[t] = 3; else ARMS", 3),
+        ("if (t < n) { ARMS __syncthreads(); }", 1),
+        ("float x = 0; if (t < n) { ARMS x = t * 3; } v[t].x = x;", 2),
+        ("for (; t < n; t += blockDim.x) { ARMS }", 1),
+        ("for (; t < n; t += blockDim.x) if (v[t].x) { ARMS }", 2),
+    ] {
+        let body = format!("int n = gridDim.x; {}", shape.replace("ARMS", arms));
+        let (program, _) = kernel("", &body).compile().unwrap();
+        let issued = program.sites.iter().filter(|site| site.issued && site.op == model::Op::Store);
+        assert_eq!(issued.count(), stores, "{shape}");
+    }
+}

@@ -72,10 +72,43 @@ fn leading_accesses(graph: &Graph, after: Value) -> Vec<AccessId> {
     found
 }
 
+/// Whether the arms that end in two stores meet where no third path does. Only then does nvcc make
+/// one store of them, so it does not in an `else if`, or at the very end of `if (i < n) { … }`.
+fn meet_alone(
+    graph: &Graph,
+    junctions: &IndexVec<Label, Junction>,
+    live: &Liveness,
+    stores: [&Access; 2],
+) -> bool {
+    // Where the lanes go from a node, if they do nothing on the way.
+    let next_junction = |from: Value| {
+        let mut later = between(from + 1, graph.nodes.next_idx()).take(REACH);
+        let is_step = |&value: &Value| match graph[value].op {
+            Op::BranchUnless(..) => true,
+            Op::Phi { .. } => false,
+            op => live.runs[value] && !op.is_given(),
+        };
+        match graph[later.find(is_step)?].op {
+            Op::BranchUnless(Value::ZERO, label) => Some(label),
+            _ => None,
+        }
+    };
+    let [Some(first), Some(second)] = stores.map(|store| next_junction(store.node)) else {
+        return false;
+    };
+    let mut onward =
+        std::iter::successors(Some(first), |&label| next_junction(junctions[label].node)).skip(1);
+    first == second
+        && junctions[first].branches == 2
+        && onward.all(|label| junctions[label].branches == 1)
+}
+
 /// The same loads at the start of both sides of a branch are made once, and so is a store that is
 /// all there is besides.
 pub fn hoist(graph: &mut Graph) {
-    for junction in junctions(graph) {
+    let junctions = junctions(graph);
+    let mut live = None;
+    for junction in &junctions {
         if junction.branches != 1 || !is_conditional(graph, junction.first_branch) {
             continue;
         }
@@ -87,6 +120,12 @@ pub fn hoist(graph: &mut Graph) {
             let same = a.op == b.op && a.word == b.word && a.extent.is_same(&b.extent);
             if !(same && is_movable(a) && is_movable(b)) {
                 break;
+            }
+            if a.writes() {
+                let live = live.get_or_insert_with(|| liveness::compiled(graph));
+                if !meet_alone(graph, &junctions, live, [a, b]) {
+                    break;
+                }
             }
             graph.accesses[second].disposition = Disposition::Merged(first);
             graph.accesses[first].before_branch = Some(junction.first_branch);
