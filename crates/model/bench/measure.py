@@ -3,7 +3,8 @@
 
 usage: measure.py rates.cu > h100-rates.csv
 
-Before each launch the program prints `case,NAME,UNITS`.
+Before each launch the program prints `case,NAME,UNITS`. Kernels whose names begin with an
+underscore are not timed.
 """
 
 import csv
@@ -21,6 +22,7 @@ def measure(source: Path) -> list[tuple[str, float, float]]:
         subprocess.run(["nvcc", "-O3", "-arch=native", "-o", program, source], check=True)
         ncu = ["ncu", "--clock-control", "none", "--metrics", "gpu__time_duration.sum"]
         ncu += ["--csv", "--print-units", "base", "--log-file", str(log)]
+        ncu += ["--kernel-name", "regex:^[a-z]"]
         printed = subprocess.check_output([*ncu, program], text=True)
         rows = csv.DictReader(line for line in log.read_text().splitlines() if line.startswith('"'))
         times = [float(row["Metric Value"].replace(",", "")) for row in rows]

@@ -66,8 +66,20 @@ __global__ void read_l1(float* a, int stride, int rounds) {
   float sum = 0;
   const float* first = a + threadIdx.x % 32 * stride;
   for (int round = 0; round < rounds; round++)
-    for (int j = 0; j < 8; j++) sum += __ldca(first + (round & 1) * 32 + j * 2048);
+    for (int j = 0; j < 8; j++) {
+      float word;
+      const float* at = first + round % 3 * 32 + j * 2048;
+      asm volatile("ld.global.ca.f32 %0, [%1];" : "=f"(word) : "l"(at) : "memory");
+      sum += word;
+    }
   keep(a, sum);
+}
+
+// Each thread stores the fields of one struct, one straight after another.
+template <class T, int FIELDS> __global__ void write_fields(T* a, unsigned structs) {
+  T* fields = a + (thread_number() & (structs - 1)) * FIELDS;
+#pragma unroll
+  for (int j = 0; j < FIELDS; j++) fields[j] = threadIdx.x + j;
 }
 
 template <class T, bool ONE> __global__ void add_shared(float* a, int words, int rounds) {
@@ -199,6 +211,12 @@ int main() {
     label("L1 request at stride " + text(stride), 64 * 8 * 256);
     read_l1<<<full, BLOCK>>>(a, stride, 256);
   }
+
+#define FIELDS(T, N)                                             \
+  label("L2 write of " #N " " #T " fields", (128 * MB) / N * N), \
+      write_fields<T, N><<<128 * MB / N / 1024, 1024>>>((T*)b, 1 << 15)
+  FIELDS(float, 2); FIELDS(float, 3); FIELDS(float, 4); FIELDS(float, 6); FIELDS(float, 8);
+  FIELDS(float, 16); FIELDS(float, 32); FIELDS(char, 3); FIELDS(char, 16); FIELDS(double, 3);
 
   for (unsigned words : {1, 8, 32, 64, 128, 256, 512, 1024, 4096, 16384, 65536, 1 << 20}) {
     Pattern random{1, 1, words - 1, true}, in_order{32, 32, words - 1, false};

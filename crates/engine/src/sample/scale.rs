@@ -1,9 +1,12 @@
 //! From the blocks of a sample to the whole launch.
 
+use cuda::{Effort, Flight};
 use model::{Instructions, Load, Shape, SiteLoad, Wait, WeightedTally};
 
 use super::block::Block;
-use cuda::Effort;
+
+/// Only for weighing one block's life against another's.
+const TYPICAL_WAIT_CYCLES: f64 = 300.0;
 
 /// Each block comes with the number of blocks that it stands for.
 pub(super) fn load(
@@ -22,25 +25,31 @@ pub(super) fn load(
             *sum += weight * most;
         }
     }
-    let wait = |flight: &cuda::Flight| Wait {
+    let wait = |flight: &Flight| Wait {
         loads: flight.loads.iter().map(|&(site, stretch)| (site, visits[stretch])).collect(),
         overlap: flight.overlap,
     };
+    let life = |visits: &[f64]| {
+        let most = |flight: &Flight| flight.loads.iter().map(|it| visits[it.1]).fold(0.0, f64::max);
+        let waits: f64 = effort.flights.iter().map(|flight| most(flight) / flight.overlap).sum();
+        chain_cycles(effort, visits) + TYPICAL_WAIT_CYCLES * waits
+    };
+    let longest = blocks.iter().map(|(block, _)| life(&block.most_visits)).fold(0.0, f64::max);
     let site_count = blocks.first().map_or(0, |(block, _)| block.sites.len());
     Load {
         shape,
         shared_bytes,
         sites: (0..site_count).map(|number| site(number, effort, blocks)).collect(),
         instructions,
-        chain_cycles: effort
-            .stretches
-            .iter()
-            .zip(&visits)
-            .map(|(it, times)| it.cycles * times)
-            .sum(),
+        chain_cycles: chain_cycles(effort, &visits),
         waits: effort.flights.iter().map(wait).collect(),
         heaviest_block: heaviest / instructions.all.max(1.0),
+        longest_block: longest / life(&visits).max(1.0),
     }
+}
+
+fn chain_cycles(effort: &Effort, visits: &[f64]) -> f64 {
+    effort.stretches.iter().zip(visits).map(|(stretch, times)| stretch.cycles * times).sum()
 }
 
 fn site(number: usize, effort: &Effort, blocks: &[(&Block, f64)]) -> Option<SiteLoad> {

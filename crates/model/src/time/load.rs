@@ -19,6 +19,8 @@ pub struct Load {
     pub waits: Vec<Wait>,
     /// The part of all the work that the busiest block does.
     pub heaviest_block: f64,
+    /// The same for the block that lives longest, as a part of all the blocks' lives.
+    pub longest_block: f64,
 }
 
 /// One load, store or atomic of the source.

@@ -9,6 +9,8 @@ use crate::{Count, Gpu, Occupancy, SECTOR, Space};
 
 /// The share of L2 that holds distinct data. From `line from a table of 128 MB`.
 const USABLE_L2: f64 = 0.72;
+/// Blocks that each range over more than this share of an area do not sweep through it in order.
+const SCATTERED: f64 = 0.125;
 
 impl Load {
     /// Takes the repeats that L2 would serve out of the DRAM traffic of a scaled-up sample.
@@ -26,7 +28,9 @@ impl Load {
             most > sectors_in(area)
         };
         let block_extent = |area: &Area| {
-            self.sites_of(area).map(|(_, site)| site.block_extent).max().unwrap_or(0) as f64
+            let widest = self.sites_of(area).map(|(_, site)| site.block_extent).max();
+            let widest = widest.unwrap_or(0) as f64;
+            if widest > SCATTERED * area.units(1) { area.units(1) } else { widest }
         };
         let working_set: f64 = areas.iter().filter(has_repeats).map(block_extent).sum();
         let room = USABLE_L2 * f64::from(gpu.card.l2_kb) * 1024.0;

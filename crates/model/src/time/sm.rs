@@ -73,7 +73,7 @@ fn charge_latency(gpu: Gpu, rates: &Rates, load: &Load, ledger: &mut Ledger) {
     let lifetimes = shape.blocks() as f64 * overhead + working;
 
     let resident = Occupancy::of(gpu, shape, load.shared_bytes).resident_blocks() as f64;
-    let longest = overhead + working * load.heaviest_block;
+    let longest = overhead + working * load.longest_block;
     let cycles = (lifetimes / resident).max(longest);
 
     // At best every SM is full of threads, and even then one trip to DRAM cannot be hidden.
