@@ -130,7 +130,7 @@ impl Estimate {
         !matches!(self.stage, Stage::Sampling(_))
     }
 
-    /// The best counts so far; none until a block has run. While everything is being counted they
+    /// The best counts so far; none until some blocks have run. While everything is being counted they
     /// are still the sample's, with `done` showing the progress.
     pub fn counts(&self) -> Option<LaunchCounts> {
         match &self.stage {
@@ -139,7 +139,7 @@ impl Estimate {
                 let sampled = self.counts.clone()?;
                 Some(LaunchCounts { done: sampled.done.max(job.done()), ..sampled })
             }
-            Stage::Finished => self.counts.clone(),
+            Stage::Finished => Some(LaunchCounts { is_final: true, ..self.counts.clone()? }),
         }
     }
 }
@@ -157,7 +157,7 @@ pub fn estimate_within(scenario: &Scenario, budget: Budget) -> Result<LaunchCoun
     let run = || {
         let mut estimate = Estimate::new(scenario, budget)?;
         while !estimate.advance(STEP_FUEL)? {}
-        Ok(estimate.counts.expect("a complete sample has a block"))
+        Ok(estimate.counts().expect("a complete sample has a block"))
     };
     ESTIMATES.with(|recent| recent.get((scenario.work(), budget), run))
 }

@@ -70,6 +70,7 @@ impl Job {
             first_transactions: transactions(self.meter.gpu, self.meter.first_off_chip),
             exact: self.finished,
             done: self.done(),
+            is_final: self.finished,
             load: None,
             has_unknown_loops: false,
         }

@@ -39,6 +39,8 @@ pub struct LaunchCounts {
     pub exact: bool,
     /// That part, from 0 to 1.
     pub done: f64,
+    /// Whether they will not be refined, which a sample of a very long launch never is.
+    pub is_final: bool,
     /// What the time is worked out from. It always comes from a sample, so an
     /// [`Estimate`](crate::Estimate) has it and a [`Job`](crate::Job) does not.
     pub load: Option<Rc<Load>>,

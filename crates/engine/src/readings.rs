@@ -7,7 +7,7 @@ use model::{
 use scenario::Scenario;
 
 use crate::evidence::reads_caches;
-use crate::{Evidence, LaunchCounts, WarpTrace};
+use crate::{Evidence, LaunchCounts, SiteCounts, WarpTrace};
 
 /// The totals on show, ready to be read by any counter.
 #[derive(Clone, Debug)]
@@ -78,6 +78,9 @@ impl<'a> Readings<'a> {
                     let rule = Evidence::of_rule(gpu, request.instruction);
                     let served = of_counter(gpu, counter, request.instruction, &[request], rule);
                     evidence = evidence.and(served);
+                    if may_be_merged(counter, site) {
+                        evidence = evidence.and(Evidence::ASSUMED);
+                    }
                 }
                 if reads_caches(counter) && gpu.generation().has_caches() {
                     evidence = evidence.and(Evidence::CACHES);
@@ -106,6 +109,13 @@ impl<'a> Readings<'a> {
             .filter(|counter| is_busy(counter) && is_headline(counter))
             .collect()
     }
+}
+
+/// Whether L2 may count fewer writes than the model: an H100's L1 merges stores to parts of one
+/// sector when they come close together.
+fn may_be_merged(counter: &Counter, site: &SiteCounts) -> bool {
+    let is_store = matches!(site.class, Class::GlobalStore | Class::LocalStore);
+    counter.topic == Topic::L2 && is_store && site.tally[Count::Wanted] < site.tally.moved_bytes()
 }
 
 fn is_headline(counter: &Counter) -> bool {

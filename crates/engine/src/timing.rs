@@ -121,8 +121,8 @@ pub(crate) fn steady(scenario: &Scenario) -> Option<Tally> {
     outcome.ok().map(|_| counted)
 }
 
-/// The bounds on bandwidth for a scene's launch, or for a long run of its one warp. Given a launch
-/// and its time, also its three throughputs.
+/// The bounds that DRAM sets on an access's bandwidth, for its launch or for a long run of its one
+/// warp. Given a launch and its time, also its three throughputs.
 pub fn speeds(scene: &Scene, counts: Option<&LaunchCounts>) -> Vec<DerivedFigure> {
     let scenario = &scene.scenario;
     let gpu = scenario.gpu;
@@ -155,7 +155,12 @@ pub fn speeds(scene: &Scene, counts: Option<&LaunchCounts>) -> Vec<DerivedFigure
             },
         })
     };
-    let mut figures: Vec<DerivedFigure> = rates.into_iter().filter_map(ceiling).collect();
+    // A kernel has other limits, and so has an access that the caches mostly serve. Their `Time`
+    // tells of those.
+    let mut figures = Vec::new();
+    if scenario.access().is_some() && traffic[Count::Wanted] <= traffic.dram_bytes() {
+        figures.extend(rates.into_iter().filter_map(ceiling));
+    }
 
     if let Some(seconds) = counts.and(scenario.seconds()) {
         let throughput = |tap: Tap, bytes: u64, evidence: Evidence| DerivedFigure {

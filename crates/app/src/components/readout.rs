@@ -83,15 +83,21 @@ pub fn Running(Props { app }: &Props) -> Html {
         return Html::default();
     };
     let cancelled = app.store.cancelled;
+    let done = format!("{:.3}", counts.done);
+    let outlook = if counts.is_final {
+        "It is too long to count in full.".to_owned()
+    } else {
+        format!("{} of it is counted.", percent(100.0 * counts.done))
+    };
     html! {
         <div class="running">
-            <span>
-                { format!("≈ Estimates, from {} of the launch", percent(100.0 * counts.done)) }
-            </span>
-            <progress aria-label="Launch progress" max="1" value={format!("{:.3}", counts.done)} />
-            <button type="button" onclick={app.sends(Verb::Cancel(!cancelled))}>
-                { if cancelled { "Resume" } else { "Cancel" } }
-            </button>
+            <span>{ format!("≈ Estimates, from a sample of the launch. {outlook}") }</span>
+            if !counts.is_final {
+                <progress aria-label="Launch progress" max="1" value={done} />
+                <button type="button" onclick={app.sends(Verb::Cancel(!cancelled))}>
+                    { if cancelled { "Resume" } else { "Cancel" } }
+                </button>
+            }
         </div>
     }
 }

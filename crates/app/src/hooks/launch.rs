@@ -1,9 +1,9 @@
-//! The whole launch, run on the main thread in slices, since a worker cannot start in every frame
-//! that embeds the page.
+//! A sample of the launch and then the whole of it, run on the main thread in slices, since a
+//! worker cannot start in every frame that embeds the page.
 
 use std::cell::RefCell;
 
-use engine::{Job, LaunchCounts};
+use engine::{Budget, Estimate, LaunchCounts};
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use scenario::{Problem, Scenario};
@@ -15,7 +15,7 @@ use crate::app::Shared;
 use crate::browser::now;
 
 /// Work done with the change itself, which finishes a small launch or gives a first estimate.
-const FIRST_SLICE_MS: f64 = 1.0;
+const FIRST_SLICE_MS: f64 = 2.0;
 /// Later work comes in slices short enough to leave every frame its time.
 const SLICE_MS: f64 = 6.0;
 /// The rest waits for a drag or a burst of typing to end.
@@ -24,12 +24,13 @@ const REPORT_EVERY_MS: f64 = 150.0;
 /// Work between looks at the clock, for each millisecond of a slice.
 const FUEL_PER_MS: f64 = 200.0;
 
-/// The counts so far. One warp alone is no launch, and has none.
+/// The counts so far. One warp alone is no launch, and has none; nor has a launch whose first
+/// blocks are still running.
 pub type Launch = Result<Option<Shared<LaunchCounts>>, Problem>;
 
 struct Runner {
     /// The job while it has work left.
-    job: Option<Job>,
+    job: Option<Estimate>,
     launch: Launch,
     reported_at: f64,
 }
@@ -38,18 +39,27 @@ impl Runner {
     fn start(scenario: &Scenario) -> Self {
         let mut runner = Self { job: None, launch: Ok(None), reported_at: f64::NEG_INFINITY };
         if scenario.is_launch() {
-            match Job::new(scenario) {
+            match Estimate::new(scenario, Budget::Patient) {
                 Ok(job) => runner.job = Some(job),
                 Err(problem) => runner.launch = Err(problem),
             }
         }
         runner.work(FIRST_SLICE_MS);
+        if runner.has_nothing_to_show() {
+            runner.work(SLICE_MS);
+        }
         runner
+    }
+
+    fn has_nothing_to_show(&self) -> bool {
+        matches!(self.launch, Ok(None))
     }
 
     /// Works for a slice of time, and says whether there is news.
     fn work(&mut self, milliseconds: f64) -> bool {
+        let is_awaited = self.has_nothing_to_show();
         let Some(job) = &mut self.job else { return false };
+        let had_sampled = job.has_sampled();
         let end = now() + milliseconds;
         let fuel = (FUEL_PER_MS * milliseconds) as u64;
         let mut finished = job.advance(fuel);
@@ -57,15 +67,16 @@ impl Runner {
             finished = job.advance(fuel);
         }
         let goes_on = finished == Ok(false);
-        if goes_on && end < self.reported_at + REPORT_EVERY_MS {
+        let is_urgent = is_awaited || job.has_sampled() != had_sampled;
+        if goes_on && !is_urgent && end < self.reported_at + REPORT_EVERY_MS {
             return false;
         }
         self.reported_at = end;
-        self.launch = finished.map(|_| Some(Shared::new(job.counts())));
+        self.launch = finished.map(|_| job.counts().map(Shared::new));
         if !goes_on {
             self.job = None;
         }
-        true
+        !self.has_nothing_to_show()
     }
 }
 

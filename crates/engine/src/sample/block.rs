@@ -14,6 +14,7 @@ use crate::{Cost, Issue};
 
 /// Serving a line takes the host about as long as this many of a kernel's instructions.
 const FUEL_PER_LINE: u64 = 2;
+const USUAL_FUEL_PER_REQUEST: u64 = 12;
 
 #[derive(Clone, Debug)]
 pub(super) struct BlockSite {
@@ -129,12 +130,13 @@ impl Meter {
         site.tally.add(&tally, issue.weight);
     }
 
-    /// Ends the block, whose warps have used this much fuel.
-    pub fn finish_block(&mut self, fuel: u64) -> Block {
+    /// Ends the block, whose requests have taken this much fuel to work out, if that is known.
+    pub fn finish_block(&mut self, fuel: Option<u64>) -> Block {
         let fresh = vec![None; self.running.len()];
         let sites = std::mem::replace(&mut self.running, fresh);
         let stood_for: f64 = sites.iter().flatten().map(|it| it.tally.get(Count::Requests)).sum();
         let shortening = (stood_for / self.requests.max(1) as f64).max(1.0);
+        let fuel = fuel.unwrap_or(USUAL_FUEL_PER_REQUEST * self.requests);
         self.skipping = 0;
         self.served += std::mem::take(&mut self.requests);
         self.fuel = 0;

@@ -98,7 +98,7 @@ impl Sample {
     }
 
     fn block_fuel(&mut self) -> u64 {
-        self.stream.block_work() + self.meter.fuel
+        self.stream.block_work() * self.effort.slowness.max(1) + self.meter.fuel
     }
 
     /// Does about `fuel` of work, and says whether the sample is complete.
@@ -129,7 +129,8 @@ impl Sample {
         if has_faulted {
             // The fault may be of the sample's own making.
             let is_plain = !has_skipped && !all_loops;
-            let is_endless = fuel > MAX_BLOCK_WORK && !self.effort.has_extra_loops;
+            let is_endless =
+                self.stream.block_work() > MAX_BLOCK_WORK && !self.effort.has_extra_loops;
             return (!is_plain && !is_endless)
                 .then_some(Method { pace: PACES.len(), all_loops: false });
         }
@@ -143,7 +144,9 @@ impl Sample {
 
     fn finish_block(&mut self, cut: Cut) {
         self.spent += self.block_fuel();
-        let mut block = self.meter.finish_block(self.stream.block_work());
+        // The whole launch would not run the extra loops.
+        let fuel = (!self.effort.has_extra_loops).then(|| self.stream.block_work());
+        let mut block = self.meter.finish_block(fuel);
         self.stream.each_warps_visits(|visits| block.add_warp(&self.effort, visits));
         self.strata.record(cut, block.size());
         self.blocks.push(block);
@@ -166,9 +169,10 @@ impl Sample {
         can_run.then(|| blocks.map(|(block, weight)| block.full_fuel * weight).sum())
     }
 
-    /// The whole launch as the blocks so far suggest it; none until one has finished.
+    /// The whole launch as the blocks so far suggest it; none until the first and the last have
+    /// run.
     pub fn counts(&self) -> Option<LaunchCounts> {
-        if self.blocks.is_empty() {
+        if self.blocks.len() < 2 && self.cut.is_some() {
             return None;
         }
         let gpu = self.scenario.gpu;
@@ -192,6 +196,7 @@ impl Sample {
             first_transactions: transactions(gpu, self.meter.first_off_chip),
             exact: false,
             done: ratio(self.meter.served, requests).min(1.0),
+            is_final: false,
             has_unknown_loops: self.effort.has_unknown_loops,
             load: Some(Rc::new(load)),
         })

@@ -1,6 +1,6 @@
 //! Choosing the blocks of a sample.
 //!
-//! The grid is cut into boxes, and one block of each stands for it. The next box to be halved is
+//! The grid is cut into boxes, and one block of each stands for it. The next box to be cut is
 //! the one whose block differs most from its neighbours', so the cuts gather along the edge of a
 //! guard or of a triangle.
 
@@ -107,8 +107,7 @@ impl Strata {
 
         let mut rest = Stratum { spread: none, ..self.boxes[parent] };
         let mut new = rest;
-        let axis = self.axis_to_cut(&rest);
-        let middle = rest.low[axis] + rest.length(axis) / 2;
+        let (axis, middle) = self.where_to_cut(&rest);
         if rest.block[axis] < middle {
             rest.high[axis] = middle;
             new.low[axis] = middle;
@@ -125,12 +124,22 @@ impl Strata {
         Some(Cut { new, rest: Some((parent, rest)) })
     }
 
-    /// A steering axis if there is one, and then the one that has been cut least.
-    fn axis_to_cut(&self, stratum: &Stratum) -> usize {
-        let uncut =
-            |axis: usize| (u64::from(stratum.length(axis)) << 32) / u64::from(self.grid[axis]);
+    /// An axis, and the place along it at which the upper part begins.
+    fn where_to_cut(&self, stratum: &Stratum) -> (usize, u32) {
         let axes = (0..3).filter(|&axis| stratum.length(axis) > 1);
-        axes.max_by_key(|&axis| (self.steering[axis], uncut(axis))).expect("it has several blocks")
+        // Guards mostly act at the grid's edges, where a block at random would miss them.
+        let steering = axes.clone().filter(|&axis| self.steering[axis]);
+        if let Some(axis) = steering.clone().find(|&axis| stratum.high[axis] == self.grid[axis]) {
+            return (axis, self.grid[axis] - 1);
+        }
+        if let Some(axis) = steering.clone().find(|&axis| stratum.low[axis] == 0) {
+            return (axis, 1);
+        }
+        let uncut =
+            |&axis: &usize| (u64::from(stratum.length(axis)) << 32) / u64::from(self.grid[axis]);
+        let axis = steering.max_by_key(uncut).or(axes.max_by_key(uncut));
+        let axis = axis.expect("it has several blocks");
+        (axis, stratum.low[axis] + stratum.length(axis) / 2)
     }
 
     /// The number of the block that a cut waits for.

@@ -6,8 +6,10 @@ mod comparisons;
 mod counters;
 mod kernels;
 mod launches;
+mod sampling;
 mod selection;
 mod settling;
+mod times;
 
 use scenario::{Change, State};
 use warpscope_engine::{Job, LaunchCounts, Scene, Viewpoint, running, settle};

@@ -31,6 +31,8 @@ pub struct Effort {
     pub has_unknown_loops: bool,
     /// Whether addresses or branches depend on what other blocks write.
     pub blocks_interact: bool,
+    /// How many times as long as usual the host takes over a step of the code.
+    pub slowness: u64,
 }
 
 /// Code that a warp runs from end to end once it has begun.
@@ -127,6 +129,7 @@ pub(crate) fn analyse(
         has_extra_loops: loop_ends().any(|&end| live.used[end] && !simulated.used[end]),
         has_unknown_loops: loop_ends().any(|&end| !live.used[end]),
         blocks_interact: graph.accesses.iter().any(writes_global),
+        slowness: kernel.slowness(),
     };
     (effort, probes)
 }
@@ -162,6 +165,20 @@ impl Kernel<'_> {
             }
         }
         found
+    }
+
+    /// Floats are worked out a lane at a time, where integers mostly take one step for the warp.
+    fn slowness(&self) -> u64 {
+        const FLOAT_STEP: usize = 16;
+        let steps = || {
+            self.graph
+                .nodes
+                .iter()
+                .zip(&self.live.used)
+                .filter(|(node, used)| **used && !node.op.is_given())
+        };
+        let floats = steps().filter(|(node, _)| node.scalar.is_float()).count();
+        1 + (FLOAT_STEP * floats / steps().count().max(1)) as u64
     }
 
     fn steering(&self) -> [bool; 3] {

@@ -12,7 +12,8 @@ const H100_GHZ: f64 = 1.98;
 
 /// `empty launch`, in seconds.
 pub const START: f64 = 2.1e-6;
-/// `empty block`: nanoseconds between one block's start and the next's, on the whole GPU.
+/// `empty block`: nanoseconds between one block's start and the next's. One unit starts them
+/// all.
 const BLOCK_NS: f64 = 0.6;
 /// `wave of one empty block`: cycles until an SM has replaced a block that has ended.
 pub const TURNAROUND_CYCLES: f64 = 290.0;
@@ -97,7 +98,7 @@ impl Rates {
         let atomic = unit * atomic_slowness(gpu.capability);
         Self {
             cycle: NANOSECOND / ghz,
-            block: BLOCK_NS * chip,
+            block: BLOCK_NS * unit,
             dram_sector,
             l2_read_sector: L2_READ_SECTOR_NS * l2,
             l2_write_sector: L2_WRITE_SECTOR_NS * l2,

@@ -94,7 +94,7 @@ pub fn use_pinned_access(app: &App) {
     // A lesson's page says for itself which access it shows.
     let verb = pin(app).filter(|_| app.view().page == Page::Kernel);
     let position = app.scene.as_ref().map(|scene| scene.warp.requests.position);
-    let is_counted = app.counts.as_ref().is_some_and(|counts| counts.exact);
+    let is_counted = app.counts.as_ref().is_some_and(|counts| counts.is_final);
     let store = app.store.dispatcher();
     use_effect_with((verb.is_some(), position, is_counted), move |_| {
         let delay = if is_counted { 0 } else { PIN_AFTER_MS };
