@@ -60,7 +60,7 @@ pub(crate) fn has_expression(access: &Access) -> bool {
 impl BoundAccess {
     pub fn new(scenario: &Scenario, access: &Access) -> Result<Self, Problem> {
         let shape = scenario.shape();
-        crate::stream::check_shape(scenario.gpu, shape)?;
+        crate::stream::check_shape(scenario.gpu, shape, scenario::MAX_THREADS)?;
         let pattern = match &access.pattern {
             Pattern::Index(_) => BoundPattern::Index(bind(access, scenario)?.into()),
             Pattern::Addresses(addresses) => BoundPattern::Addresses(addresses.clone()),

@@ -1,8 +1,9 @@
 //! Counting a whole launch, a slice at a time.
 
 use model::{Gpu, Machine, Request, Totals, Trace, WARP, ratio};
-use scenario::{Problem, Scenario};
+use scenario::{MAX_THREADS, Problem, Scenario};
 
+use crate::stream::check_shape;
 use crate::warp_requests::class_of;
 use crate::{Cost, Issue, LaunchCounts, Position, SiteCounts, Stream};
 
@@ -21,6 +22,7 @@ pub struct Job {
 impl Job {
     pub fn new(scenario: &Scenario) -> Result<Self, Problem> {
         let stream = Stream::of(scenario)?;
+        check_shape(scenario.gpu, stream.shape(), MAX_THREADS)?;
         let meter = Meter {
             gpu: scenario.gpu,
             machine: Machine::new(scenario.gpu),

@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use cuda::{Effort, Flight, Pace, Run, Stretch};
 use model::{Gpu, Instruction, Instructions, Op, Place, Request, Shape, WARP};
-use scenario::{MAX_THREADS, Problem, Scenario, Workload};
+use scenario::{Problem, Scenario, Workload};
 use words::whole;
 
 use crate::access::BoundAccess;
 use crate::warp_requests::class_of;
 use crate::{BoundKernel, SourceSite};
 
+/// The most threads of a kernel that is sampled: more than any GPU has bytes.
+pub(crate) const MAX_SAMPLED_THREADS: u64 = 1 << 40;
 /// Working out one warp's index is worth about this many of a kernel's instructions.
 pub(crate) const FUEL_PER_WARP: u64 = 4;
 /// The instructions of a kernel that does little but make one access, and the cycles that they take
@@ -74,16 +76,16 @@ impl Cursor {
     }
 }
 
-/// Refuses a launch that the GPU or the model cannot run.
-pub(crate) fn check_shape(gpu: Gpu, shape: Shape) -> Result<(), Problem> {
-    const MAX_WARPS: u64 = MAX_THREADS / WARP as u64;
+/// Refuses a launch that the GPU cannot run, or that has more threads than `most`.
+pub(crate) fn check_shape(gpu: Gpu, shape: Shape, most: u64) -> Result<(), Problem> {
     gpu.check(shape)?;
-    if shape.warps() > MAX_WARPS {
+    let most_warps = most / WARP as u64;
+    if shape.warps() > most_warps {
         let message = format!(
             "A launch of {} warps is over the limit of {}. A smaller grid gives the same cost per \
              request.",
             whole(shape.warps()),
-            whole(MAX_WARPS)
+            whole(most_warps)
         );
         return Err(message.into());
     }
@@ -140,7 +142,7 @@ impl Stream {
             return Ok((stream, effort));
         }
         let kernel = BoundKernel::of(scenario)?;
-        check_shape(scenario.gpu, kernel.shape)?;
+        check_shape(scenario.gpu, kernel.shape, MAX_SAMPLED_THREADS)?;
         let (run, effort) = kernel.program.start_timed(
             kernel.shape,
             kernel.args.as_pairs(),

@@ -15,6 +15,7 @@ use words::counted;
 
 use crate::Assumption;
 use crate::assume::{complete, doubts};
+use crate::stream::{MAX_SAMPLED_THREADS, check_shape};
 
 /// Where a part of the launch got its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +110,7 @@ impl BoundKernel {
     }
 
     pub fn start(&self) -> Result<Run, Problem> {
-        crate::stream::check_shape(self.typed.gpu, self.shape)?;
+        check_shape(self.typed.gpu, self.shape, MAX_SAMPLED_THREADS)?;
         self.start_as(self.shape)
     }
 

@@ -27,6 +27,8 @@ const PACES: [Pace; 4] = [
 const TRIAL_BLOCKS: usize = 3;
 /// Choosing a block costs more with each that has run.
 const MOST_BLOCKS: usize = 1024;
+/// Keeps the totals, even in bytes, within what a tally holds.
+const MOST_WORK: f64 = 1e15;
 /// Work between checks on a block's length.
 const STEP_FUEL: u64 = 1 << 12;
 
@@ -115,7 +117,7 @@ impl Sample {
             if let Some(method) = self.better_method(outcome.is_err()) {
                 *self = Self::by(&self.scenario, self.allowance, method)?;
             } else if outcome? {
-                self.finish_block(cut);
+                self.finish_block(cut)?;
             }
         }
         Ok(self.cut.is_none())
@@ -142,7 +144,7 @@ impl Sample {
             .then_some(Method { pace, all_loops: false })
     }
 
-    fn finish_block(&mut self, cut: Cut) {
+    fn finish_block(&mut self, cut: Cut) -> Result<(), Problem> {
         self.spent += self.block_fuel();
         // The whole launch would not run the extra loops.
         let fuel = (!self.effort.has_extra_loops).then(|| self.stream.block_work());
@@ -150,6 +152,11 @@ impl Sample {
         self.stream.each_warps_visits(|visits| block.add_warp(&self.effort, visits));
         self.strata.record(cut, block.size());
         self.blocks.push(block);
+        if self.strata.totals().into_iter().any(|total| total > MOST_WORK) {
+            let message = "This launch has over 10¹⁵ instructions or sectors, which is too many to \
+                           add up. Check its grid and the bounds of its loops.";
+            return Err(message.into());
+        }
 
         let Allowance { error, enough_blocks, few_blocks, usual, most, .. } = self.allowance;
         let count = self.blocks.len();
@@ -160,6 +167,7 @@ impl Sample {
         } else {
             self.start_block();
         }
+        Ok(())
     }
 
     /// The fuel that counting everything would take, or none if a block of it would be too long.

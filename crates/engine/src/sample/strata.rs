@@ -76,7 +76,7 @@ impl Strata {
         self.boxes.iter().map(Stratum::blocks)
     }
 
-    fn totals(&self) -> Size {
+    pub fn totals(&self) -> Size {
         std::array::from_fn(|kind| self.boxes.iter().map(|it| it.blocks() * it.size[kind]).sum())
     }
 

@@ -6,6 +6,7 @@ mod comparisons;
 mod counters;
 mod kernels;
 mod launches;
+mod measured;
 mod sampling;
 mod selection;
 mod settling;

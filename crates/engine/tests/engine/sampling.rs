@@ -175,3 +175,14 @@ fn data_that_many_blocks_read_comes_from_dram_once() {
     let matrix = 2048 * 2048 * 4 / model::SECTOR;
     assert_eq!(counts.totals.off_chip()[Count::DramRead].next_multiple_of(4), matrix);
 }
+
+#[test]
+fn a_launch_too_large_to_count_is_sampled_until_its_totals_would_overflow() {
+    let wide = launch("b[blockIdx.x * 1024L + threadIdx.x] = 0;", "grid=8000000&block=1024");
+    assert!(Job::new(&wide).is_err());
+    assert_eq!(estimate(&wide).unwrap().totals[Class::GlobalStore][Count::Requests], 256_000_000);
+
+    let each = "for (int j = 0; j < 2000000000; j++)";
+    let endless = launch(&format!("{each} {each} {each} s += a[j]; b[x] = s;"), "grid=9&block=32");
+    assert!(estimate(&endless).unwrap_err().message.contains("too many to add up"));
+}

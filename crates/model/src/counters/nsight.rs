@@ -105,7 +105,8 @@ fn at_l2(table: &mut Table, era: &Era) {
             topic: Topic::L2,
             measure: Total(Count::L2Sectors, "sectors"),
             grade: Grade::Measured,
-            meaning: "Sectors that L1 {reads from|writes through to} L2.",
+            meaning: "Sectors that L1 {reads from|writes through to} L2.{| A GPU can count fewer \
+                      than Warpscope: it merges some stores to parts of one sector.}",
         },
         Row {
             name: "lts__t_requests_srcunit_tex_op_{read|write}.sum",

@@ -72,6 +72,8 @@ pub struct Rates {
 #[derive(Clone, Copy, Debug)]
 pub struct SmCycles {
     pub wavefront: f64,
+    /// The least for a request, however few wavefronts it has.
+    pub request: f64,
     pub instruction: f64,
     pub double: f64,
     pub special: f64,
@@ -138,9 +140,12 @@ impl SmCycles {
             Capability(9, _) | Capability(10, 0) => [32, 128, 64, 16],
             _ => [32, 128, 2, 16],
         };
+        let has_half_the_load_units =
+            matches!(capability, Capability(8, 6..) | Capability(11.., _));
         let cycles = |lanes: u8| crate::WARP as f64 / f64::from(lanes);
         Self {
             wavefront: cycles(banks),
+            request: cycles(if has_half_the_load_units { 16 } else { banks }),
             instruction: cycles(single),
             double: cycles(double),
             special: cycles(special),

@@ -15,7 +15,9 @@ pub(super) fn charge(gpu: Gpu, rates: &Rates, load: &Load, ledger: &mut Ledger) 
     let mut shared_requests = 0.0;
     for (number, site) in load.reached() {
         let (spent, needed) = wavefronts(site);
-        ledger.charge(Limit::L1, Some(number), spent * wavefront, needed * wavefront);
+        let least = site.count(Count::Requests) * rates.sm.request / rates.sm.wavefront;
+        let [spent, needed] = [spent, needed].map(|wavefronts| wavefronts.max(least) * wavefront);
+        ledger.charge(Limit::L1, Some(number), spent, needed);
         if matches!(site.class, Class::SharedLoad | Class::SharedStore) {
             shared_requests += site.count(Count::Requests);
         }
