@@ -40,6 +40,7 @@ pub fn Figures(Props { app, lesson, sheet, children }: &Props) -> Html {
     // A comparison would give the answer away, so until then the one access stands in for it.
     let compared = use_comparison(app, page.shows(Kind::Comparison) && !hidden);
     let hiding = Hiding::of(app.scenario()).filter(|_| page.shows(Kind::Latency));
+    let broad = page.shows(Kind::Comparison).then_some("broad");
     let sweep = plays.then_some("sweep");
     let (main, words, motion) = match (&app.problem, compared, hiding) {
         (Some(problem), ..) => {
@@ -75,7 +76,7 @@ pub fn Figures(Props { app, lesson, sheet, children }: &Props) -> Html {
                 if page.shows(Kind::Code) && app.scenario().kernel().is_some() {
                     <Listing app={app.clone()} />
                 }
-                <section class={classes!("stage", motion)} aria-label="The picture">{ main }</section>
+                <section class={classes!("stage", motion, broad)} aria-label="The picture">{ main }</section>
                 if !hidden && app.scene.is_some() {
                     { for page.figures.iter().map(|&kind| under_the_picture(app, page, kind)) }
                 }
