@@ -206,7 +206,7 @@ test('a kernel is mended by editing it', async ({ page, open }) => {
   const source = await editor.inputValue();
   await expect(words(page)).toContainText('Not yet. At worst: 32 sectors');
   await paste(editor, source.replace('threadIdx.x * each + k', 'threadIdx.x'));
-  await expect(words(page)).toContainText('less data');
+  await expect(words(page)).toContainText(/Not yet.*out\[/);
   await paste(editor, source.replace('threadIdx.x * each + k', 'threadIdx.x + blockDim.x * k'));
   await expect(words(page)).toContainText('Solved: 4 sectors');
   await link(page, 'Open in Kernel').click();

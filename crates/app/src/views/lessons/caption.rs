@@ -54,9 +54,11 @@ pub fn caption(app: &App, page: &Page, caption: Caption) -> Html {
                 reveal(app, &lesson.pages[app.view().part], None);
             }
         });
+        let has_answered = page.withholds_answer() && app.view().guess.is_some();
+        let standing = if has_answered { "" } else { "Make your guess first." };
         return html! {
             <div class="caption-line">
-                <p class="muted" role="status">{ "Make your guess first." }</p>
+                <p class="muted" role="status">{ standing }</p>
                 if !page.withholds_answer() {
                     <button type="button" class="link" {onclick}>{ "Reveal the answer" }</button>
                 }

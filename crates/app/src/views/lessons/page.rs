@@ -150,7 +150,10 @@ fn crumbs(app: &App, lesson: &Arc<Lesson>, page: &Page) -> Html {
                 <span>{ format!("Planned for {}", deck::clock(slot.minute_of(view.part))) }</span>
             }
             if !view.is_slide() {
-                { way_out(app, page) }
+                // The other views would tell the answer, or offer the fix.
+                if !page.withholds_answer() {
+                    { way_out(app, page) }
+                }
                 { deck::save_lesson(app, lesson) }
                 <HandIn app={app.clone()} lesson={lesson.clone()} />
             }

@@ -14,7 +14,10 @@ use crate::picture::prefers_reduced_motion;
 pub fn reveal(app: &App, page: &Page, guess: Option<usize>) {
     let plays = page.is_stepped() && !prefers_reduced_motion();
     // One change, so that Back returns to the open question.
-    let mut link = format!("hide=0&{}", page.then);
+    let mut link = String::from("hide=0");
+    if !page.then.is_empty() {
+        link += &format!("&{}", page.then);
+    }
     if let Some(guess) = guess {
         link += &format!("&guess={}", guess + 1);
     }
