@@ -44,3 +44,12 @@ test("a kernel's worst access is compared, and the answer can be hidden", async 
   await button(page, 'Reveal the answer').click();
   await expect(verdict(page)).toContainText('1,024');
 });
+
+test('Explore and Compare say what the waste costs in time', async ({ page, open }) => {
+  await open('stride=8');
+  await expect(page.getByRole('main')).toContainText(/take about \d+ µs: [\d.]+× as long/);
+  await open('view=compare&stride=1&vs.stride=8');
+  await expect(page.getByRole('main')).toContainText(/takes about \d+ µs, and .* about \d+ µs/);
+  await open('view=compare&stride=8&hide=1');
+  await expect(page.getByRole('main')).not.toContainText('µs');
+});

@@ -16,6 +16,7 @@ import {
 
 const editor = (page) => field(page, 'CUDA source');
 const summary = (page) => region(page, 'Summary');
+const headline = (page) => summary(page).getByRole('heading', { level: 2 });
 
 const ROWS = `__global__ void sums(const float *m, float *out, int n) {
   int row = blockIdx.x * blockDim.x + threadIdx.x;
@@ -34,7 +35,9 @@ test('opens on a kernel with its worst access first, explained and drawn', async
 }) => {
   await open();
   await link(page, 'Kernel').click();
-  await expect(summary(page).getByRole('heading')).toHaveText('1 of 2 accesses is uncoalesced.');
+  await expect(headline(page)).toHaveText(/^About \d+ µs, and [\d.]+× slower than it could be\.$/);
+  await expect(summary(page).getByRole('img', { name: /The limit is the L2 cache/ })).toBeVisible();
+  await expect(summary(page)).toContainText('100% of the loss');
   await expect(summary(page)).toContainText('threadIdx.x picks the row');
   await expect(verdict(page)).toContainText('in 32 sectors');
   await button(page, /^Line 7, global load/).click();
@@ -125,11 +128,11 @@ test('a finding shows the iteration that costs, and a kernel never opens on an i
 test('a pasted file opens on its worst kernel, which can be renamed', async ({ page, open }) => {
   await open('view=kernel');
   await paste(editor(page), SEVERAL);
-  await expect(summary(page).getByRole('heading')).toContainText('uncoalesced');
+  await expect(headline(page)).toContainText('uncoalesced');
   await paste(editor(page), SEVERAL.replaceAll('spread', 'scatter'));
   await expect(summary(page)).toContainText('scatter<<<1, 32>>>');
   await open(`kernel=init&${kernel(SEVERAL)}`);
-  await expect(summary(page).getByRole('heading')).toContainText('spread in this file is wasteful');
+  await expect(headline(page)).toContainText('spread in this file is wasteful');
 });
 
 test('a kernel that nobody ran is not called measured', async ({ page, open }) => {
@@ -156,11 +159,11 @@ test('what the code does not say is assumed, shown, and never taken for an all-c
   open,
 }) => {
   await open(kernel('__global__ void k(float *a, int s) { a[threadIdx.x * s] = 1; }'));
-  await expect(summary(page).getByRole('heading')).toContainText('Fine if s is 1');
+  await expect(headline(page)).toContainText('if s is 1, but');
   await expect(field(page, 's')).toHaveValue('1');
   await expect(region(page, 'Source').getByText('assumed')).toHaveCount(3);
   await button(page, 'Try s = 32').click();
-  await expect(summary(page).getByRole('heading')).toContainText('uncoalesced');
+  await expect(headline(page)).toContainText('uncoalesced');
   await expect(region(page, 'Source').getByText('assumed')).toHaveCount(2);
   await type(field(page, 'Block'), '128');
   await expect(field(page, 'Block')).toBeFocused();
@@ -208,7 +211,8 @@ test('bare statements say what their names were taken to be', async ({ page, ope
   await open('view=kernel');
   await paste(editor(page), 'out[threadIdx.x * 4] = in[threadIdx.x];');
   await expect(region(page, 'Source')).toContainText('out is assumed');
-  await expect(summary(page).getByRole('heading')).toContainText('uncoalesced');
+  await expect(summary(page)).toContainText('put a kernel around the statements');
+  await expect(headline(page)).toContainText('uncoalesced');
 });
 
 const file = (name, text) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
@@ -250,4 +254,22 @@ test('a file that is dropped on the editor opens', async ({ page, open }, info) 
     await browser.send('Input.dispatchDragEvent', { type, x: x + 100, y: y + 50, data });
   }
   await expect(editor(page)).toHaveValue(SEVERAL);
+});
+
+test('a pinned kernel stays while another is chosen, and the two stand side by side', async ({
+  page,
+  open,
+}) => {
+  await open('view=kernel');
+  await button(page, 'Pin to compare').click();
+  await menu(page, 'Gallery').selectOption('Transpose: with the tile padded');
+  await expect(summary(page)).toContainText(/× faster than the pinned kernel/);
+  await button(page, 'Side by side').click();
+  await page.reload();
+  await expect(verdict(page)).toContainText(/After is about [\d.]+× faster than before/);
+  await expect(region(page, 'After').getByRole('insertion').first()).toBeVisible();
+  await button(region(page, 'After'), 'Edit this kernel').click();
+  await expect(editor(page)).toHaveValue(/32 \+ 1/);
+  await button(page, 'Unpin').click();
+  await expect(page).not.toHaveURL(/vs\./);
 });

@@ -38,7 +38,8 @@ Examples:
 
 pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let text = input::file_text(matches)?;
-    let scenario = input::prepared_state(matches, text.as_deref(), Scenario::clone)?.scenario;
+    let scenario =
+        input::prepared_state(matches, text.as_deref(), |it| input::opened(it, matches))?.scenario;
     let Some(kernel) = scenario.kernel() else {
         return Err(Failure::Message("Give the file that holds a kernel.".into()));
     };

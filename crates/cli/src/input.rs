@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use engine::{drop_unused_values, settle, settle_edit, settle_strictly};
+use engine::{drop_unused_values, settle, settle_edit, settle_strictly, worst_kernel};
 use scenario::json::{self, MAX_JSON};
 use scenario::settings::{self, SCENARIO};
-use scenario::{Problem, Scenario, State};
+use scenario::{Kernel, Problem, Scenario, State};
 
 use crate::failure::Failure;
 use crate::flags::{self, Pair};
@@ -43,6 +43,27 @@ pub fn file_text(matches: &ArgMatches) -> Result<Option<String>, Failure> {
     matches.get_one::<PathBuf>("file").map(|path| read_file(path)).transpose()
 }
 
+/// Whether there is a FILE, and it is not a JSON scenario.
+fn names_source(matches: &ArgMatches) -> bool {
+    let is_json =
+        |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+    matches.get_one::<PathBuf>("file").is_some_and(|path| !is_json(path))
+}
+
+/// A file of source opens on its worst kernel, as in the page. A link, a JSON scenario and the
+/// flags of a launch mean the first, unless they name another.
+pub fn opened(scenario: &Scenario, matches: &ArgMatches) -> Scenario {
+    const CHOOSING: [&str; 8] =
+        ["link", "kernel", "call", "template", "grid", "block", "arg", "data"];
+    let is_open = names_source(matches) && !CHOOSING.iter().any(|id| matches.contains_id(id));
+    match scenario.kernel() {
+        Some(kernel) if is_open => {
+            scenario.with(Kernel { name: worst_kernel(scenario), ..kernel.clone() })
+        }
+        _ => scenario.clone(),
+    }
+}
+
 /// Reads the link, then the file, then the flags. Unlike the page, it stops at the first problem.
 pub fn state(matches: &ArgMatches) -> Result<State, Failure> {
     prepared_state(matches, file_text(matches)?.as_deref(), Scenario::clone)
@@ -63,9 +84,7 @@ pub fn before_flags(matches: &ArgMatches, file: Option<&str>) -> Result<(State, 
 
     let mut has_spare_values = true;
     match matches.get_one::<PathBuf>("file").zip(file) {
-        Some((path, text))
-            if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) =>
-        {
+        Some((_, text)) if !names_source(matches) => {
             state.scenario = json::read(text)?;
             has_spare_values = false;
         }

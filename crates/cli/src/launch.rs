@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use engine::{Job, LaunchCounts, running};
+use engine::{Job, LaunchCounts, estimate, running};
 use scenario::{Scenario, Stage, State};
 use words::{counted, percent};
 
@@ -37,10 +37,14 @@ pub fn run(scenario: &Scenario) -> Result<LaunchCounts, Failure> {
 /// The whole launch, where a figure needs it: for the caches, or to find a kernel's worst access.
 pub fn if_needed(state: &State) -> Result<Option<LaunchCounts>, Failure> {
     let seeks_worst = state.scenario.kernel().is_some() && state.view.selection.site.is_none();
-    if state.view.stage == Stage::Caches || seeks_worst {
-        return run(&running(state)).map(Some);
+    let scenario = running(state);
+    if state.view.stage == Stage::Caches {
+        run(&scenario).map(Some)
+    } else if seeks_worst {
+        estimate(&scenario).map(Some).map_err(|it| Failure::in_scenario(&it, &scenario))
+    } else {
+        Ok(None)
     }
-    Ok(None)
 }
 
 fn progress(done: f64, spent: Duration) -> String {

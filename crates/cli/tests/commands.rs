@@ -31,7 +31,7 @@ fn check(arguments: &[&str], input: &str, status: i32, expected: &[&str]) {
     );
 }
 
-const KERNEL: &str = "__global__ void scale(float *a, int step) {\n  a[threadIdx.x * step] *= 2; // twice\n}\nint main() { scale<<<4, 64>>>(0, 8); }\n";
+const KERNEL: &str = "__global__ void scale(float *a, int step) {\n  a[(blockIdx.x * 64 + threadIdx.x) * step] *= 2; // twice\n}\nint main() { scale<<<4, 64>>>(0, 8); }\n";
 
 #[test]
 fn explains_one_access() {
@@ -59,12 +59,7 @@ fn explains_a_kernel() {
         &["explain", "-"],
         KERNEL,
         0,
-        &[
-            "scale<<<4, 64>>>",
-            "2 of 2 accesses are uncoalesced",
-            "`step` floats (32 bytes)",
-            "Fix: ",
-        ],
+        &["scale<<<4, 64>>>", "but line 2 is uncoalesced", "`step` floats (32 bytes)", "Why: "],
     );
     check(
         &["explain", "-", "--arg", "step=1"],
@@ -83,7 +78,7 @@ fn says_what_the_ideals_leave_out() {
         &["pack them into words of 4 bytes"],
     );
     let kernel = "__global__ void k(int *a) { atomicAdd(a, 1); a[64 * threadIdx.y + 8] = 0; }";
-    check(&["explain", "-"], kernel, 0, &["atomics on one word take turns"]);
+    check(&["explain", "-", "--grid", "65536"], kernel, 0, &["atomics on one word wait"]);
     check(
         &["explain", "-", "--block", "1"],
         kernel,

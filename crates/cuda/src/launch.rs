@@ -5,7 +5,7 @@ use crate::number::Number;
 use crate::types::Argument;
 
 /// The most distinct launches that are kept for one kernel.
-pub(crate) const MAX_LAUNCHES: usize = 16;
+pub const MAX_LAUNCHES: usize = 64;
 
 /// The parts of a launch that are known. Whatever is left out is not.
 #[derive(Clone, Debug, Default, PartialEq)]

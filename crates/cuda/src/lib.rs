@@ -31,14 +31,14 @@ pub use diagnostic::{Cause, Diagnostic, Origin, line_of};
 pub use files::{Files, Header};
 pub use highlight::{Highlight, highlight};
 pub use index::{BoundIndex, Index};
-pub use ir::{Effort, Flight, Stretch, Target};
-pub use launch::Launch;
+pub use ir::{Effort, Flight, Slope, Stretch, Target};
+pub use launch::{Launch, MAX_LAUNCHES};
 pub use number::Number;
 pub use program::{
     ArrayInfo, Axes, FieldInfo, Flaw, Inputs, Match, Outputs, Parameter, Program, Race, Run,
     ValueProgram, ValueRun,
 };
-pub use site::{Assumption, Diagnosis, Earlier, Site, Step};
+pub use site::{Assumption, Earlier, Site};
 pub use source::{KernelInfo, Source, TemplateParameter};
 pub use syntax::{Environment, is_toolkit_header};
 pub use template_text::split_template_arguments;

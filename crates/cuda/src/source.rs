@@ -299,9 +299,29 @@ impl Source {
         template: &[String],
         target: Target,
     ) -> std::result::Result<Program, Diagnostic> {
+        self.compile_with(kernel, template, target, ir::NVCC_PASSES)
+    }
+
+    /// The kernel with every access issued, even those that have no effect.
+    pub fn compile_whole(
+        &self,
+        kernel: &KernelInfo,
+        template: &[String],
+        target: Target,
+    ) -> std::result::Result<Program, Diagnostic> {
+        self.compile_with(kernel, template, target, &[ir::Pass::ChooseCache, ir::Pass::Merge])
+    }
+
+    fn compile_with(
+        &self,
+        kernel: &KernelInfo,
+        template: &[String],
+        target: Target,
+        passes: &[ir::Pass],
+    ) -> std::result::Result<Program, Diagnostic> {
         let launch = kernel.launch.clone().unwrap_or_default();
         self.lower(kernel, template, &launch, false)
-            .and_then(|graph| Program::new(graph, &self.sources, launch, target))
+            .and_then(|graph| Program::new(graph, &self.sources, launch, target, passes))
             .map_err(|error| self.sources.diagnostic(error))
     }
 

@@ -1,10 +1,13 @@
 //! All that an exported figure shows, worked out before anything is drawn.
 
 use model::Space;
-use scenario::{Change, Figures, Page, Panel, Problem, Stage, State, View, choice};
+use scenario::{Change, Figures, Page, Panel, Problem, Scenario, Stage, State, View, choice};
 
 use crate::data::DataView;
-use crate::{Comparison, Hiding, LaunchCounts, Lineup, Scene, Sweep, Viewpoint, running};
+use crate::{
+    BeforeAfter, Comparison, Findings, Hiding, LaunchCounts, Lineup, Scene, Sweep, Timed,
+    Viewpoint, estimate, fixes, running,
+};
 
 /// What a user can ask to have exported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +21,8 @@ pub enum Subject {
     Layouts,
     Dram,
     Chart,
+    /// A launch's time, with a bar for each limit.
+    Time,
     Comparison,
     Latency,
     /// The front door's race, at its finish.
@@ -34,6 +39,7 @@ choice!(Subject {
     Layouts => ("layouts", "Layouts"),
     Dram => ("dram", "DRAM"),
     Chart => ("chart", "Chart"),
+    Time => ("time", "Time"),
     Comparison => ("comparison", "Comparison"),
     Latency => ("latency", "Latency"),
     Race => ("race", "Race"),
@@ -79,6 +85,11 @@ pub enum Content {
     /// Never empty.
     Layouts(Vec<DataView>),
     Chart(Box<Sweep>),
+    /// A kernel's verdict, and the speed-up of its best fix.
+    Findings(Box<Findings>, Option<f64>),
+    /// The time of an access.
+    Time(Box<Timed>),
+    BeforeAfter(Box<BeforeAfter>),
     Comparison {
         comparison: Comparison,
         data: Vec<DataView>,
@@ -122,6 +133,10 @@ impl Exhibit {
             }
             Subject::Dram => Content::Picture,
             Subject::Chart => Content::Chart(Sweep::of(&scenario, selection, &view.chart)?.into()),
+            Subject::Time => time(&scenario, counts)?,
+            Subject::Comparison if let Some(pair) = before_and_after(state) => {
+                Content::BeforeAfter(BeforeAfter::of(pair)?.into())
+            }
             Subject::Comparison => {
                 let comparison = Comparison::of(state, selection)?;
                 Content::Comparison { data: data_of_sides(&comparison, &view), comparison }
@@ -153,11 +168,35 @@ fn view_for(subject: Subject, view: &View) -> View {
         Subject::Data
         | Subject::Layouts
         | Subject::Chart
+        | Subject::Time
         | Subject::Comparison
         | Subject::Latency
         | Subject::Race
         | Subject::Worksheet
         | Subject::Key => View { stage: Stage::Warp, ..view },
+    }
+}
+
+fn time(scenario: &Scenario, counts: Option<&LaunchCounts>) -> Result<Content, Problem> {
+    if scenario.kernel().is_none() {
+        let timed = Timed::quick(scenario).ok_or(
+            "One warp has no time of its own. Give it a launch, or a stride in global memory.",
+        )?;
+        return Ok(Content::Time(timed.into()));
+    }
+    let counts = counts.cloned().map_or_else(|| estimate(scenario), Ok)?;
+    let best_fix = fixes(scenario).first().map(|fix| fix.speedup);
+    Ok(Content::Findings(Findings::of(scenario, &counts)?.into(), best_fix))
+}
+
+/// The two kernels of a state, unless its view sets one access of each side by side.
+pub fn before_and_after(state: &State) -> Option<[&Scenario; 2]> {
+    let [first, second] = state.kernel_pair()?;
+    match state.view.page {
+        // There the second is the one that was pinned.
+        Page::Kernel => Some([second, first]),
+        _ if state.view.figures == Figures::Addresses => None,
+        _ => Some([first, second]),
     }
 }
 

@@ -16,6 +16,8 @@ pub enum Swatch {
     Solid(Ink),
     /// Waste.
     Hatched,
+    /// An outline alone.
+    Empty,
     /// A solid swatch with a tick.
     Hit(Ink),
 }
@@ -29,6 +31,7 @@ pub fn swatch(drawing: &mut Drawing, swatch: Swatch, at: Rect) {
         Swatch::Note => {}
         Swatch::Solid(ink) => drawing.rect(Layer::Marks.fill(ink), at, radius),
         Swatch::Hatched => drawing.rect(Style::WASTE, at, radius),
+        Swatch::Empty => drawing.rect(Layer::Marks.stroke(Ink::Outline, 1.0), at, radius),
         Swatch::Hit(ink) => {
             drawing.rect(Layer::Marks.fill(ink), at, radius);
             let tick = Layer::Top.stroke(Ink::Paper, (side / 8.0).max(1.2));

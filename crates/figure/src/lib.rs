@@ -15,6 +15,7 @@ mod geometry;
 mod highlight;
 pub mod latency;
 mod legend;
+pub mod limits;
 mod palette;
 pub mod race;
 pub mod sheet;

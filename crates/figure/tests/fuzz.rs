@@ -149,7 +149,7 @@ fn exercise(rng: &mut Rng, state: &State) -> bool {
     }
     assert!(engine::speeds(&scene, Some(&counts)).iter().all(|figure| figure.value.is_finite()));
     if scenario.kernel().is_some() {
-        report::findings::headline(&Findings::of(&scenario, &counts).unwrap());
+        report::headline(&Findings::of(&scenario, &counts).unwrap(), None);
     }
     if let Ok(comparison) = Comparison::of(state, viewpoint.selection) {
         report::comparison::sentence(&comparison);

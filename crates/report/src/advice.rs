@@ -1,42 +1,145 @@
-//! Why a kernel's access is wasteful, and the usual fix.
+//! Why a kernel's access is wasteful, and what the hardware's rules say would cure it.
 
-use cuda::{Diagnosis, Step};
-use engine::{Finding, Quality};
-use model::Shape;
-use words::counted;
+use cuda::Site;
+use engine::{BankPattern, Diagnosis, Fields, Finding, Misalignment, Padding, Step};
+use model::{Op, WARP};
+use words::{agree, counted, whole};
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Advice {
-    pub why: String,
-    pub fix: String,
+use crate::op_name;
+
+/// The types that have vectors, and the names that those begin with.
+const VECTOR_STEMS: [(&str, &str); 8] = [
+    ("float", "float"),
+    ("double", "double"),
+    ("int", "int"),
+    ("unsigned int", "uint"),
+    ("short", "short"),
+    ("unsigned short", "ushort"),
+    ("char", "char"),
+    ("unsigned char", "uchar"),
+];
+
+/// The cause in one sentence that names the access: "The store on line 4 writes down a column…".
+pub(crate) fn cause(finding: &Finding) -> Option<String> {
+    let site = &finding.site;
+    let subject = format!("The {} on line {}", op_name(site.op), site.line);
+    Some(format!("{subject} {}.", fault(finding.diagnosis.as_ref()?, site)))
 }
 
-/// There is none for an access at or near its ideal.
-pub fn advice(finding: &Finding, shape: Shape) -> Option<Advice> {
-    let counts = finding.counts.as_ref().filter(|_| finding.quality() == Quality::Wasteful)?;
-    let diagnosis = finding.site.diagnose(&counts.costliest_request, shape);
-    Some(Advice { why: why(&diagnosis), fix: fix(&diagnosis).to_owned() })
-}
-
-fn why(diagnosis: &Diagnosis) -> String {
+/// What an access does wrong, as the rest of a sentence about it.
+fn fault(diagnosis: &Diagnosis, site: &Site) -> String {
+    let array = &site.array;
+    let verb = verb(site);
     match diagnosis {
-        Diagnosis::LocalIndex { array } => format!(
+        Diagnosis::Column(_) | Diagnosis::OneThreadWide => {
+            format!("{verb} down a column of `{array}`, so neighbouring threads are a row apart")
+        }
+        Diagnosis::OwnStretch(_) => {
+            format!("gives each thread a stretch of `{array}` of its own, far from the next one's")
+        }
+        Diagnosis::Strided(step) => {
+            format!("{verb} `{array}` in steps of {}", distance(step, site))
+        }
+        Diagnosis::Fields(fields) => {
+            format!("{verb} {} of each {} bytes of `{array}` at a time", fields.width, fields.size)
+        }
+        Diagnosis::Gather { indices } => format!("is scattered over `{array}` by `{indices}`"),
+        Diagnosis::Scattered => format!("is scattered over `{array}`"),
+        Diagnosis::Contention => format!("makes threads queue for the same few words of `{array}`"),
+        Diagnosis::SmallPieces => format!("{verb} `{array}` in small pieces that lie far apart"),
+        Diagnosis::Broadcast { .. } => format!("is a broadcast: threads share words of `{array}`"),
+        Diagnosis::NarrowWords => format!("{verb} words too narrow to coalesce on this GPU"),
+        Diagnosis::ShortRuns { threads, .. } => {
+            format!("{verb} `{array}` in short runs of {}", counted(*threads, "element"))
+        }
+        Diagnosis::Misaligned(Misalignment::Halo) => format!("{verb} a halo, off the boundaries"),
+        Diagnosis::Misaligned(_) => format!("{verb} `{array}` in order, but misaligned"),
+        Diagnosis::Banks { .. }
+        | Diagnosis::MatrixRows
+        | Diagnosis::FragmentRows
+        | Diagnosis::CopyConflict => format!("has bank conflicts in `{array}`"),
+        Diagnosis::FragmentPieces | Diagnosis::CopyInPieces => {
+            format!("moves `{array}` in short pieces")
+        }
+        Diagnosis::LocalIndex => format!("has each thread at another element of its `{array}`"),
+        Diagnosis::ConstantDivergence => format!("reads many addresses of `{array}`, one by one"),
+    }
+}
+
+fn verb(site: &Site) -> &'static str {
+    match site.op {
+        Op::Load => "reads",
+        Op::Store => "writes",
+        Op::Reduction | Op::Atomic => "updates",
+    }
+}
+
+/// The cause in full. There is none for an access at or near its ideal.
+pub(crate) fn why(finding: &Finding) -> Option<String> {
+    let site = &finding.site;
+    let array = &site.array;
+    Some(match finding.diagnosis.as_ref()? {
+        Diagnosis::LocalIndex => format!(
             "Threads use different elements of their own `{array}`, and local memory keeps each \
              element's words in a line of its own."
         ),
         Diagnosis::ConstantDivergence => {
             "Threads read different addresses, and the constant cache serves one at a time.".into()
         }
+        Diagnosis::Contention => format!(
+            "Many threads update the same few words of `{array}`, and atomics on one word wait \
+             for one another."
+        ),
+        Diagnosis::SmallPieces => {
+            "Each request is as cheap as it can be, but the requests are small and far apart, so \
+             the caches and DRAM do more work for each byte."
+                .into()
+        }
         Diagnosis::Gather { indices } => format!(
             "Each thread's index comes from `{indices}`, so neighbouring threads go to scattered \
              places."
         ),
-        Diagnosis::BankStride(step) => format!(
-            "Threads step by {}{}, so they keep landing in the same banks.",
-            distance(step),
+        Diagnosis::Broadcast { words } => format!(
+            "Broadcast: the threads of a warp share {}, and the GPU cannot fetch so little.",
+            counted(*words, "word")
+        ),
+        Diagnosis::NarrowWords => {
+            "On this GPU, words of 1 or 2 bytes never coalesce, in whatever order they are.".into()
+        }
+        Diagnosis::Fields(fields) => why_fields(*fields, site),
+        Diagnosis::OneThreadWide => {
+            "The block is 1 thread wide, so neighbouring threads differ in `threadIdx.y`, not in \
+             `threadIdx.x`."
+                .into()
+        }
+        Diagnosis::Column(step) => format!(
+            "Threads step by {} because `threadIdx.x` picks the row{}.",
+            distance(step, site),
             through(step)
         ),
-        Diagnosis::BankConflict => "Several threads want different words of one bank.".into(),
+        Diagnosis::OwnStretch(step) => format!(
+            "Each thread's loop works along a stretch of its own, so at any moment neighbouring \
+             threads are {} apart.",
+            distance(step, site)
+        ),
+        Diagnosis::Strided(step) => format!(
+            "Threads step by {} because `threadIdx.x` is multiplied in the index{}. Each takes one \
+             element and skips the rest, as with one of several interleaved channels.",
+            distance(step, site),
+            through(step)
+        ),
+        Diagnosis::ShortRuns { threads, is_block_width: true } => format!(
+            "The block is {threads} threads wide, so a warp covers several short rows, which do \
+             not fill whole sectors or lines."
+        ),
+        Diagnosis::ShortRuns { threads, .. } => format!(
+            "Only {threads} threads at a time are in order, too few to fill whole sectors or lines."
+        ),
+        Diagnosis::Misaligned(cause) => why_misaligned(cause, site),
+        Diagnosis::Scattered => {
+            "The threads' words are spread out, with unused bytes between them.".into()
+        }
+        Diagnosis::Banks { pattern, .. } => why_conflict(pattern, site),
         Diagnosis::MatrixRows => {
             "Each matrix is eight rows of 16 bytes, served together, and some of its rows lie in \
              the same banks."
@@ -54,7 +157,7 @@ fn why(diagnosis: &Diagnosis) -> String {
         }
         Diagnosis::CopyInPieces => {
             "A copy that bypasses L1 is written as it arrives, so each piece of a 128-byte line \
-             that is read or placed apart from the rest takes a turn."
+             that is read or placed apart from the rest takes a wavefront."
                 .into()
         }
         Diagnosis::CopyConflict => {
@@ -62,64 +165,105 @@ fn why(diagnosis: &Diagnosis) -> String {
              bank of either."
                 .into()
         }
-        Diagnosis::SplitType { element, instructions } => format!(
-            "`{element}` is not one aligned word, so it takes {instructions} instructions, and \
-             each skips over the other fields."
-        ),
-        Diagnosis::ArrayOfStructs { array, wanted, size } => format!(
-            "`{array}` is an array of structs: this takes {wanted} of each {size} bytes, and the \
-             other fields come along."
-        ),
-        Diagnosis::OneThreadWide => {
-            "The block is 1 thread wide, so neighbouring threads differ in `threadIdx.y`, not in \
-             `threadIdx.x`."
-                .into()
-        }
-        Diagnosis::RowPicked(step) => format!(
-            "Threads step by {} because `threadIdx.x` picks the row{}.",
-            distance(step),
-            through(step)
-        ),
-        Diagnosis::Strided(step) => format!(
-            "Threads step by {} because `threadIdx.x` is multiplied in the index{}.",
-            distance(step),
-            through(step)
-        ),
-        Diagnosis::NarrowBlock { width } => format!(
-            "The block is {width} threads wide, so a warp covers several short rows, which do not \
-             fill whole sectors or lines."
-        ),
-        Diagnosis::Misaligned => {
-            "The threads are in order, but they do not start on a boundary, so they spill into one \
-             more sector or line."
-                .into()
-        }
-        Diagnosis::Scattered => {
-            "The threads' words are spread out, with unused bytes between them.".into()
-        }
+    })
+}
+
+fn why_fields(fields: Fields, site: &Site) -> String {
+    let Fields { size, width, taken, is_element } = fields;
+    let group = if is_element {
+        format!("Each `{}` in `{}` has {size} bytes", site.element_name, site.array)
+    } else {
+        format!("Each thread has {size} bytes of `{}`", site.array)
+    };
+    if fields.is_all_used() {
+        format!(
+            "{group}, and takes {} of {width} bytes. Each skips the other parts, but together they \
+             use every byte.",
+            counted(size / width, "instruction")
+        )
+    } else {
+        format!("{group}. The kernel {} only {taken} of them, and the rest come along.", verb(site))
     }
 }
 
-fn fix(diagnosis: &Diagnosis) -> &'static str {
-    match diagnosis {
-        Diagnosis::LocalIndex { .. } => {
+fn why_misaligned(cause: &Misalignment, site: &Site) -> String {
+    let cause = match cause {
+        Misalignment::Halo => {
+            return "This is a halo: each thread reads its neighbour's element, so the warp's words \
+                    are consecutive but spill into one more sector or line."
+                .into();
+        }
+        Misalignment::BlockSize { threads } => {
+            format!("a block of {threads} threads ends off a boundary, and the next starts there")
+        }
+        Misalignment::LoadedStart { indices } => format!("where they start comes from `{indices}`"),
+        Misalignment::Rows(row) => {
+            format!("rows of {} do not start on a boundary", distance(row, site))
+        }
+        Misalignment::Offset { bytes } => {
+            format!("they start {} past a boundary", counted(*bytes, "byte"))
+        }
+    };
+    format!("The threads' words are consecutive but misaligned: {cause}.")
+}
+
+fn why_conflict(pattern: &BankPattern, site: &Site) -> String {
+    let covers = |count: u64, noun: &str| {
+        format!("One warp {} {} of `{}`", verb(site), counted(count, noun), site.array)
+    };
+    match pattern {
+        BankPattern::Columns(count) => format!(
+            "{}, and with rows of this length {} words meet in the same banks.",
+            covers(*count, "column"),
+            agree(*count, "its", "their")
+        ),
+        BankPattern::Rows(count) => {
+            format!(
+                "{}, and with rows of this length they overlap in some banks.",
+                covers(*count, "row")
+            )
+        }
+        BankPattern::Stride(step) => format!(
+            "Threads step by {}{}, so they keep landing in the same banks.",
+            distance(step, site),
+            through(step)
+        ),
+        BankPattern::Gather(indices) => {
+            format!("Each thread's index comes from `{indices}`, and some fall in the same bank.")
+        }
+        BankPattern::Uneven => "Several threads want different words of one bank.".into(),
+    }
+}
+
+/// A cure that follows from the hardware's rules, or from serving the same requests again. Any
+/// other advice must first be simulated, as a fix.
+pub(crate) fn remedy(finding: &Finding) -> Option<String> {
+    let site = &finding.site;
+    let text = match finding.diagnosis.as_ref()? {
+        Diagnosis::Fields(fields) if fields.is_all_used() => return whole_group(*fields, site),
+        Diagnosis::Banks { padding: Some(padding), .. } => return Some(pad(padding, site)),
+        Diagnosis::Misaligned(Misalignment::BlockSize { .. }) => {
+            return Some(format!("Give the block a multiple of {WARP} threads."));
+        }
+        Diagnosis::Banks { pattern: BankPattern::Columns(_) | BankPattern::Rows(_), .. } => {
+            "No padding removes the conflicts of every access to this array."
+        }
+        Diagnosis::Banks { pattern: BankPattern::Stride(_), .. } => {
+            "Let neighbouring threads use neighbouring words."
+        }
+        Diagnosis::NarrowWords => {
+            "Move 4-byte words, such as a `uchar4` or an `int`. If a thread needs other bytes than \
+             it moved, pass them through shared memory."
+        }
+        Diagnosis::Misaligned(Misalignment::Rows(_)) => {
+            "Pad the rows to a multiple of 128 bytes, as `cudaMallocPitch` does."
+        }
+        Diagnosis::LocalIndex => {
             "Index it with constants, so that it stays in registers, or move it to shared memory."
         }
         Diagnosis::ConstantDivergence => {
             "Keep `__constant__` for values that every thread reads together; put this table in \
              shared or global memory."
-        }
-        Diagnosis::Gather { .. } => {
-            "Sort or reorder the data so that neighbouring threads get neighbouring indices, or \
-             give each item to a whole warp."
-        }
-        Diagnosis::BankStride(_) => {
-            "Pad each row by one element, as in `tile[32][32 + 1]`, so that a column crosses the \
-             banks."
-        }
-        Diagnosis::BankConflict => {
-            "Let neighbouring threads use neighbouring words; in a reduction, add the upper half \
-             onto the lower."
         }
         Diagnosis::MatrixRows => {
             "Make each row of the tile an odd multiple of 16 bytes, as in `half tile[64][64 + 8]`, \
@@ -140,48 +284,69 @@ fn fix(diagnosis: &Diagnosis) -> &'static str {
         Diagnosis::CopyConflict => {
             "Let neighbouring threads copy neighbouring words, to neighbouring places."
         }
-        Diagnosis::SplitType { .. } => {
-            "Pad and align the type to 8 or 16 bytes, as `float4` is, or keep each field in an \
-             array of its own."
+        Diagnosis::Banks { .. }
+        | Diagnosis::Broadcast { .. }
+        | Diagnosis::Column(_)
+        | Diagnosis::Contention
+        | Diagnosis::Fields(_)
+        | Diagnosis::Gather { .. }
+        | Diagnosis::Misaligned(_)
+        | Diagnosis::OneThreadWide
+        | Diagnosis::OwnStretch(_)
+        | Diagnosis::Scattered
+        | Diagnosis::ShortRuns { .. }
+        | Diagnosis::SmallPieces
+        | Diagnosis::Strided(_) => return None,
+    };
+    Some(text.to_owned())
+}
+
+/// How to move a group of which every byte is used. Padding it would only add to the traffic.
+fn whole_group(fields: Fields, site: &Site) -> Option<String> {
+    let action = if site.op == Op::Load { "Read" } else { "Write" };
+    let size = fields.size;
+    let stem = VECTOR_STEMS.iter().find(|(name, _)| *name == site.element_name);
+    Some(match stem {
+        _ if !fields.fits_a_vector() => format!(
+            "Copy `{}` as plain words, one word for each thread, through shared memory if a thread \
+             needs a whole group.",
+            site.array
+        ),
+        _ if fields.is_element && cuda::built_in_type(&site.element_name).is_some() => return None,
+        _ if fields.is_element => format!(
+            "Declare `{}` with `__align__({size})`, so that one instruction can move it.",
+            site.element_name
+        ),
+        Some((_, stem)) if size <= 4 * site.element_size => {
+            format!("{action} them as one `{stem}{}`.", size / site.element_size)
         }
-        Diagnosis::ArrayOfStructs { .. } => {
-            "Keep each field in an array of its own (a struct of arrays)."
-        }
-        Diagnosis::OneThreadWide => {
-            "Make the block 32 threads wide, and let `threadIdx.x` pick the column."
-        }
-        Diagnosis::RowPicked(_) => {
-            "Let `threadIdx.x` pick the column. If another access needs the opposite, as in a \
-             transpose, turn the tile in shared memory."
-        }
-        Diagnosis::Strided(_) => {
-            "Give neighbouring threads neighbouring elements: step a thread's own loop by the \
-             number of threads, or store the data the other way round."
-        }
-        Diagnosis::NarrowBlock { .. } => {
-            "Make the block 32 threads wide, and pad the rows to a multiple of 128 bytes with \
-             `cudaMallocPitch`."
-        }
-        Diagnosis::Misaligned => {
-            "Pad rows with `cudaMallocPitch`, or start from an aligned element. Expect a small \
-             gain where there is a cache: the next warp uses the spilt bytes."
-        }
-        Diagnosis::Scattered => {
-            "Number the work so that neighbouring threads are active together and take \
-             neighbouring elements."
-        }
-    }
+        _ => format!("{action} them as one word of {size} bytes."),
+    })
+}
+
+fn pad(Padding { outer, columns, extra }: &Padding, site: &Site) -> String {
+    let outer: String = outer.iter().map(|length| format!("[{length}]")).collect();
+    let example = if outer.is_empty() {
+        format!("to {}", whole(columns + extra))
+    } else {
+        format!("as in `{}{outer}[{columns} + {extra}]`", site.array)
+    };
+    format!(
+        "Pad each row of {columns} by {}, {example}. No access to it then has a conflict.",
+        counted(*extra, "element")
+    )
 }
 
 /// "`width` floats (4,096 bytes)", in the user's own names where there are any.
-fn distance(step: &Step) -> String {
-    let Step { bytes, element, element_size, symbols, .. } = step;
+fn distance(step: &Step, site: &Site) -> String {
+    let Step { bytes, symbols, .. } = step;
+    let element = &site.element_name;
     let in_bytes = counted(*bytes, "byte");
     if !symbols.is_empty() {
         let multiple = if step.is_multiple { "a multiple of " } else { "" };
         format!("{multiple}`{}` {element}s ({in_bytes})", symbols.join(" * "))
-    } else if bytes % element_size == 0 && bytes > element_size {
-        format!("{} {element}s ({in_bytes})", words::whole(bytes / element_size))
+    } else if bytes.is_multiple_of(site.element_size) && *bytes > site.element_size {
+        format!("{} {element}s ({in_bytes})", whole(bytes / site.element_size))
     } else {
         in_bytes
     }
@@ -189,86 +354,4 @@ fn distance(step: &Step) -> String {
 
 fn through(step: &Step) -> String {
     step.carrier.as_ref().map(|carrier| format!(", through `{carrier}`")).unwrap_or_default()
-}
-
-#[cfg(test)]
-mod tests {
-    use cuda::{Diagnosis, Step};
-    use expect_test::expect;
-
-    fn step(bytes: u64, symbols: &[&str], is_multiple: bool) -> Step {
-        Step {
-            bytes,
-            element: "float".into(),
-            element_size: 4,
-            symbols: symbols.iter().map(|&symbol| symbol.into()).collect(),
-            is_multiple,
-            carrier: (!symbols.is_empty()).then(|| "x".into()),
-        }
-    }
-
-    #[test]
-    fn each_diagnosis_has_its_cause_and_its_fix() {
-        let all = [
-            Diagnosis::LocalIndex { array: "counts".into() },
-            Diagnosis::ConstantDivergence,
-            Diagnosis::Gather { indices: "index".into() },
-            Diagnosis::BankStride(step(128, &[], false)),
-            Diagnosis::BankConflict,
-            Diagnosis::MatrixRows,
-            Diagnosis::FragmentRows,
-            Diagnosis::FragmentPieces,
-            Diagnosis::CopyInPieces,
-            Diagnosis::CopyConflict,
-            Diagnosis::SplitType { element: "float3".into(), instructions: 3 },
-            Diagnosis::ArrayOfStructs { array: "p".into(), wanted: 4, size: 24 },
-            Diagnosis::OneThreadWide,
-            Diagnosis::RowPicked(step(4096, &["width"], false)),
-            Diagnosis::Strided(step(96, &["n", "m"], true)),
-            Diagnosis::Strided(step(6, &[], false)),
-            Diagnosis::NarrowBlock { width: 4 },
-            Diagnosis::Misaligned,
-            Diagnosis::Scattered,
-        ];
-        let lines = all.map(|it| format!("{}\n  {}", super::why(&it), super::fix(&it)));
-        expect![[r#"
-            Threads use different elements of their own `counts`, and local memory keeps each element's words in a line of its own.
-              Index it with constants, so that it stays in registers, or move it to shared memory.
-            Threads read different addresses, and the constant cache serves one at a time.
-              Keep `__constant__` for values that every thread reads together; put this table in shared or global memory.
-            Each thread's index comes from `index`, so neighbouring threads go to scattered places.
-              Sort or reorder the data so that neighbouring threads get neighbouring indices, or give each item to a whole warp.
-            Threads step by 32 floats (128 bytes), so they keep landing in the same banks.
-              Pad each row by one element, as in `tile[32][32 + 1]`, so that a column crosses the banks.
-            Several threads want different words of one bank.
-              Let neighbouring threads use neighbouring words; in a reduction, add the upper half onto the lower.
-            Each matrix is eight rows of 16 bytes, served together, and some of its rows lie in the same banks.
-              Make each row of the tile an odd multiple of 16 bytes, as in `half tile[64][64 + 8]`, or XOR the number of each 16-byte piece with its row.
-            Several rows of the fragment are served together, and the tile's width puts them in the same banks.
-              Try padding each row by 16 bytes, as in `half tile[64][64 + 8]`, or by 32, and pass the new width as `ldm`. It must stay a multiple of 16 bytes.
-            WMMA moves a fragment in several instructions, and each takes only a short piece of several rows.
-              Move the tile between global and shared memory in 16-byte words, and keep fragments to shared memory.
-            A copy that bypasses L1 is written as it arrives, so each piece of a 128-byte line that is read or placed apart from the rest takes a turn.
-              Let each eight threads copy one whole line into one aligned 128-byte row. To avoid conflicts later, swizzle the row with XOR; padding splits the copy.
-            A copy reads L1's banks as it writes shared memory's, and several threads meet in one bank of either.
-              Let neighbouring threads copy neighbouring words, to neighbouring places.
-            `float3` is not one aligned word, so it takes 3 instructions, and each skips over the other fields.
-              Pad and align the type to 8 or 16 bytes, as `float4` is, or keep each field in an array of its own.
-            `p` is an array of structs: this takes 4 of each 24 bytes, and the other fields come along.
-              Keep each field in an array of its own (a struct of arrays).
-            The block is 1 thread wide, so neighbouring threads differ in `threadIdx.y`, not in `threadIdx.x`.
-              Make the block 32 threads wide, and let `threadIdx.x` pick the column.
-            Threads step by `width` floats (4,096 bytes) because `threadIdx.x` picks the row, through `x`.
-              Let `threadIdx.x` pick the column. If another access needs the opposite, as in a transpose, turn the tile in shared memory.
-            Threads step by a multiple of `n * m` floats (96 bytes) because `threadIdx.x` is multiplied in the index, through `x`.
-              Give neighbouring threads neighbouring elements: step a thread's own loop by the number of threads, or store the data the other way round.
-            Threads step by 6 bytes because `threadIdx.x` is multiplied in the index.
-              Give neighbouring threads neighbouring elements: step a thread's own loop by the number of threads, or store the data the other way round.
-            The block is 4 threads wide, so a warp covers several short rows, which do not fill whole sectors or lines.
-              Make the block 32 threads wide, and pad the rows to a multiple of 128 bytes with `cudaMallocPitch`.
-            The threads are in order, but they do not start on a boundary, so they spill into one more sector or line.
-              Pad rows with `cudaMallocPitch`, or start from an aligned element. Expect a small gain where there is a cache: the next warp uses the spilt bytes.
-            The threads' words are spread out, with unused bytes between them.
-              Number the work so that neighbouring threads are active together and take neighbouring elements."#]].assert_eq(&lines.join("\n"));
-    }
 }

@@ -2,10 +2,26 @@
 
 use cuda::{Assumption, Earlier};
 use engine::Finding;
+use model::{Form, Instruction, Space};
 
 /// A sentence for each assumption.
 pub fn assumptions(finding: &Finding) -> Vec<String> {
-    finding.site.assumptions.iter().map(sentence).collect()
+    finding.site.assumptions.iter().map(sentence).chain(whole_cast(finding)).collect()
+}
+
+/// A cast to a wider type asks for one instruction, and a compiler may not grant it.
+fn whole_cast(finding: &Finding) -> Option<String> {
+    let site = &finding.site;
+    let Instruction { width, form, space, .. } =
+        finding.counts.as_ref()?.costliest_request.instruction;
+    let is_widened = site.assumptions.iter().any(|it| matches!(it, Assumption::Widened { .. }));
+    let is_cast = u64::from(width) > site.element_size && !is_widened && site.parts == 1;
+    (is_cast && space == Space::Global && form == Form::Plain && !site.moves_fragment).then(|| {
+        format!(
+            "The cast stays one {width}-byte instruction. Some releases of nvcc are reported to \
+             split such an access, which adds sectors."
+        )
+    })
 }
 
 fn sentence(assumption: &Assumption) -> String {

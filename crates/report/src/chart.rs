@@ -3,7 +3,7 @@
 use engine::{Series, Sweep, transactions_are_sectors};
 use model::{Counter, Space};
 use scenario::{Axis, Lines, Metric, Scenario};
-use words::{decimal, number};
+use words::{decimal, duration, number};
 
 use crate::site_name;
 
@@ -20,6 +20,8 @@ pub fn metric_name(metric: Metric, scenario: &Scenario, space: Space) -> &'stati
         Metric::Dram => "DRAM sectors per request",
         Metric::Ceiling => "Bandwidth ceiling",
         Metric::Bandwidth => "Useful bandwidth",
+        Metric::Time if scenario.is_launch() => "Time of the launch",
+        Metric::Time => "Time of a long run",
         Metric::Counter(name) => name,
     }
 }
@@ -39,6 +41,7 @@ pub fn series_unit(sweep: &Sweep, series: &Series) -> &'static str {
         Metric::Efficiency => "%",
         Metric::Dram => "sectors",
         Metric::Ceiling | Metric::Bandwidth => "GB/s",
+        Metric::Time => "µs",
         Metric::Counter(name) => Counter::find(name, gpu, profiler).map_or("", |it| it.unit),
     }
 }
@@ -94,6 +97,9 @@ pub fn x_label(sweep: &Sweep) -> String {
 
 /// "384 bytes", "33.33%".
 pub fn value(sweep: &Sweep, series: &Series, value: f64) -> String {
+    if series.metric == Metric::Time {
+        return duration(value / 1e6);
+    }
     let places = if value < 100.0 { 2 } else { 1 };
     crate::terms::with_unit(&decimal(value, places), series_unit(sweep, series))
 }

@@ -196,7 +196,16 @@ fn group_name(sides: &[Side], places: &[usize]) -> String {
         format!("{} onward", names[0])
     } else if is_run && first == 0 {
         format!("everything up to {}", names[names.len() - 1])
+    } else if let Some(others) = all_but(sides, places) {
+        format!("all but {others}")
     } else {
         joined(&names)
     }
+}
+
+/// The generations that are not at these places, if they are far fewer.
+fn all_but(sides: &[Side], places: &[usize]) -> Option<String> {
+    let others = (0..sides.len()).filter(|at| !places.contains(at));
+    let names: Vec<&str> = others.map(|at| generation(&sides[at]).name()).collect();
+    (2 * names.len() < places.len()).then(|| joined(&names))
 }

@@ -15,6 +15,7 @@ pub const COUNTERS_HEADING: &str = "What its profiler shows";
 /// A heading for costs, and what blue and orange stand for in them.
 pub const BYTES_KEY: [&str; 3] = ["Bytes moved:", "wanted", "wasted"];
 pub const WAVEFRONTS_KEY: [&str; 3] = ["Wavefronts:", "needed", "added by conflicts"];
+pub const SURPLUS_KEY: &str = "added by narrower hardware";
 
 /// A sentence without the backticks that mark its code, for places that set it in one type.
 pub fn plain(sentence: &str) -> String {

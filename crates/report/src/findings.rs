@@ -1,187 +1,66 @@
-//! A kernel's verdict, and the words for each of its loads and stores.
+//! The words for each load and store of a kernel.
 
-use engine::{
-    Cost, CostUnit, Dependence, Finding, Findings, Grain, LaunchNote, Override, Quality, Surveyed,
-    SurveyedLaunch,
-};
-use model::{Count, Op, WARP, ratio};
+use engine::{BoundKernel, Cost, CostUnit, Excuse, Finding, Findings, Fix, Grain, Harm};
+use model::{Count, LINE, Op, SECTOR, Shape, Tally, ratio};
 use scenario::{Choice, dimensions};
-use words::{agree, amount, bytes, counted, decimal, joined, plural};
+use words::{amount, counted, decimal, duration, number, percent, plural};
 
-use crate::assumed::{having, part_name};
-use crate::{grain_name, op_name};
+use crate::time::limit_phrase;
+use crate::{advice, grain_name, op_name};
 
-/// Other kernels that a sentence names before it gives only their number.
-const MOST_NAMED: usize = 3;
-
-/// A kernel's verdict.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Headline {
-    /// "1 of 2 accesses is uncoalesced."
-    pub sentence: String,
-    /// "The GPU moves 9.44 MB, where 2.1 MB would do." It may be empty.
-    pub detail: String,
-    /// Never good while another kernel of the file, or another plausible value, is wasteful.
-    pub quality: Quality,
-}
+/// A share of the traffic below this is not given in figures.
+const TINY_PERCENT: f64 = 0.1;
+/// A load whose threads ask for each byte this many times is a broadcast.
+const BROADCAST: u64 = 8;
 
 /// "transpose<<<16×64, 32×8>>>".
 pub fn launch(findings: &Findings) -> String {
-    let template = match findings.template.as_slice() {
+    call(&findings.kernel, &findings.template, findings.shape)
+}
+
+pub fn launch_of(kernel: &BoundKernel) -> String {
+    call(&kernel.info.name, &kernel.template, kernel.shape)
+}
+
+fn call(kernel: &str, template: &[String], shape: Shape) -> String {
+    let template = match template {
         [] => String::new(),
         arguments => format!("<{}>", arguments.join(", ")),
     };
-    let grid = dimensions(findings.shape.grid, "×");
-    let block = dimensions(findings.shape.block, "×");
-    format!("{}{template}<<<{grid}, {block}>>>", findings.kernel)
+    let grid = dimensions(shape.grid, "×");
+    let block = dimensions(shape.block, "×");
+    format!("{kernel}{template}<<<{grid}, {block}>>>")
 }
 
-pub fn headline(findings: &Findings) -> Headline {
-    let reached = findings.reached().count() as u64;
-    let wasteful = findings.wasteful().count() as u64;
-    if wasteful > 0 {
-        let share = format!("{wasteful} of {}", counted(reached, "access"));
-        let relief = findings.dependences.iter().find(|dependence| dependence.worst.is_none());
-        let condition = relief.map(|it| format!(" {}, and none {}", as_assumed(it), otherwise(it)));
-        let sentence =
-            format!("{share} {}{}.", fault(findings, wasteful), condition.unwrap_or_default());
-        return Headline { sentence, detail: traffic(findings), quality: Quality::Wasteful };
-    }
-    let risk = |it: &Dependence| Some((it.clone(), it.worst?));
-    if let Some((dependence, worst)) = findings.dependences.iter().find_map(risk) {
-        let sentence = format!(
-            "Fine {}, but an access costs {}× its ideal {}.",
-            as_assumed(&dependence),
-            decimal(worst.times_ideal(), 1),
-            otherwise(&dependence)
-        );
-        return Headline { sentence, detail: traffic(findings), quality: Quality::Neutral };
-    }
-    // In a file of several kernels, good news is about this one alone.
-    let is_alone = findings.others.is_empty();
-    let name = &findings.kernel;
-    let (clause, mut quality) = match (reached, is_alone) {
-        (0, _) if !findings.exact => ("No load or store has run yet".to_owned(), Quality::Neutral),
-        (0, true) => ("This launch makes no load or store".to_owned(), Quality::Neutral),
-        (0, false) => (format!("`{name}` makes no load or store"), Quality::Neutral),
-        (_, true) => ("Every access is at or near its ideal".to_owned(), Quality::Good),
-        (_, false) => (format!("Every access of `{name}` is at or near its ideal"), Quality::Good),
-    };
-    let others: Vec<String> = (findings.others.iter())
-        .filter(|other| other.quality == Quality::Wasteful)
-        .map(|other| format!("`{}`", other.name))
-        .collect();
-    let mut sentence = clause;
-    if !others.is_empty() {
-        let count = others.len() as u64;
-        let which = if others.len() > MOST_NAMED {
-            counted(count, "other kernel")
-        } else {
-            joined(&others)
-        };
-        sentence += &format!(", but {which} in this file {} wasteful", agree(count, "is", "are"));
-        quality = Quality::Neutral;
-    } else if let Some(launch) = findings.other_launches.iter().find(|it| it.worst.is_some()) {
-        sentence +=
-            &format!(", but its launch {} on line {} is wasteful", launch.call + 1, launch.line);
-        quality = Quality::Neutral;
-    }
-    Headline { sentence: sentence + ".", detail: traffic(findings), quality }
-}
-
-/// "if `s` is 1".
-fn as_assumed(dependence: &Dependence) -> String {
-    let assumption = &dependence.assumption;
-    format!("if {} {}", part_name(&assumption.part), having(&assumption.part, &assumption.value))
-}
-
-/// "if it is 32".
-fn otherwise(dependence: &Dependence) -> String {
-    format!("if it {}", having(&dependence.assumption.part, &dependence.other_value))
-}
-
-/// What is wrong with the wasteful accesses: "are uncoalesced", "has bank conflicts".
-fn fault(findings: &Findings, count: u64) -> String {
-    let all_in = |space| findings.wasteful().all(|finding| finding.site.space == space);
-    let moves_bytes = |finding: &Finding| finding.grain != Grain::Wavefront;
-    if findings.wasteful().all(moves_bytes) {
-        format!("{} uncoalesced", agree(count, "is", "are"))
-    } else if all_in(model::Space::Shared) {
-        format!("{} bank conflicts", agree(count, "has", "have"))
-    } else {
-        format!("{} wasteful", agree(count, "is", "are"))
-    }
-}
-
-fn traffic(findings: &Findings) -> String {
-    let moved = findings.traffic.moved_bytes();
-    let ideal = findings.traffic.ideal_bytes();
-    if moved == 0 {
-        String::new()
-    } else if moved > ideal {
-        format!("The GPU moves {}, where {} would do.", bytes(moved), bytes(ideal))
-    } else {
-        format!("The GPU moves {}, and no more than it must.", bytes(moved))
-    }
-}
-
-pub fn note(note: &LaunchNote) -> String {
-    match note {
-        LaunchNote::ShortBlock { threads } => format!(
-            "A block of {} leaves {} of a warp's {WARP} lanes idle, which the ideals do not count.",
-            counted(*threads, "thread"),
-            WARP as u64 - threads
-        ),
-        LaunchNote::Overridden(Override { part, typed, in_code }) => {
-            format!("Your {typed} for {} overrides the host code's {in_code}.", part_name(part))
-        }
-    }
-}
-
-/// Another kernel of the file, with what a quick look at it found: "copy (8× its ideal)".
-pub fn other_kernel(kernel: &Surveyed) -> String {
-    format!("{}{}", kernel.name, at_a_glance(kernel.quality, kernel.worst))
-}
-
-/// "2 on line 31 (an access at 8× its ideal)".
-pub fn other_launch(launch: &SurveyedLaunch) -> String {
-    format!(
-        "{} on line {}{}",
-        launch.call + 1,
-        launch.line,
-        at_a_glance(launch.quality, launch.worst)
-    )
-}
-
-fn at_a_glance(quality: Quality, worst: Option<Cost>) -> String {
-    match (worst, quality) {
-        (Some(worst), _) => {
-            format!(" (an access at {}× its ideal)", decimal(worst.times_ideal(), 1))
-        }
-        (None, Quality::Neutral) => " (not checked)".to_owned(),
-        (None, _) => String::new(),
-    }
-}
-
-/// "global load".
+/// "global load", or "4 global loads" for a finding that speaks for several.
 pub fn kind(finding: &Finding) -> String {
-    format!("{} {}", finding.site.space.key(), op_name(finding.site.op))
+    let kind = format!("{} {}", finding.site.space.key(), op_name(finding.site.op));
+    match finding.parts.len() as u64 {
+        0 => kind,
+        parts => counted(parts + 1, &kind),
+    }
 }
 
 /// The cost over the ideal, for a margin: "8×". There is none for an access that no warp makes.
 pub fn factor(finding: &Finding) -> Option<String> {
-    let cost = finding.cost()?;
+    let times = finding.cost()?.times_ideal();
     // Near the ideal, a second decimal tells a little waste from none.
-    let places = if cost.quality() == Quality::Wasteful { 1 } else { 2 };
-    Some(format!("{}×", decimal(cost.times_ideal(), places)))
+    let places = if times >= engine::SLOW { 1 } else { 2 };
+    Some(format!("{}×", decimal(times, places)))
 }
 
-/// "8× the sectors", "ideal", "not issued".
+/// "8× the sectors", "broadcast", "ideal", "not issued".
 pub fn badge(finding: &Finding) -> String {
-    let (Some(cost), Some(factor)) = (finding.cost(), factor(finding)) else {
+    let (Some(counts), Some(factor)) = (&finding.counts, factor(finding)) else {
         return if finding.site.issued { "not reached" } else { "not issued" }.to_owned();
     };
+    let cost = counts.cost();
+    let is_shared = counts.tally[Count::Asked] >= BROADCAST * counts.tally[Count::Wanted];
     match finding.grain {
+        _ if finding.diagnosis == Some(engine::Diagnosis::Contention) => "contended".to_owned(),
+        _ if is_shared && finding.site.op == Op::Load && finding.share() == 0.0 => {
+            "broadcast".to_owned()
+        }
         _ if cost.paid == cost.ideal => "ideal".to_owned(),
         // Transactions have three sizes, so their number is not the cost.
         Grain::Transaction => format!("{factor} the bytes"),
@@ -189,34 +68,89 @@ pub fn badge(finding: &Finding) -> String {
     }
 }
 
-/// "32 sectors per request, where 4 would do, over 2,048 requests."
-pub fn summary(finding: &Finding) -> String {
-    let Some(counts) = &finding.counts else {
-        return if finding.site.issued { "No warp comes to it." } else { "It costs nothing." }
-            .into();
-    };
-    let tally = &counts.tally;
-    let cost = counts.cost();
-    let (noun, size) = match (finding.grain, cost.unit) {
+/// What it does to the time, in a word or three: "96% of the loss", "harmless".
+pub fn harm_badge(finding: &Finding) -> Option<String> {
+    Some(match finding.harm? {
+        Harm::Costs { share, .. } => format!("{}% of the loss", number(100.0 * share)),
+        Harm::Masked => "hidden at this size".to_owned(),
+        Harm::Harmless(_) => "harmless".to_owned(),
+    })
+}
+
+/// What it does to the time, why, and its cure, each after a label that may be empty. A simulated
+/// fix takes the place of the cure.
+pub fn remarks(finding: &Finding, fixes: &[Fix]) -> Vec<(&'static str, String)> {
+    let is_harmless = finding.harm.is_some_and(Harm::is_harmless);
+    let cure = if is_harmless { "If it ever matters: " } else { "Fix: " };
+    let has_fix = fixes.iter().any(|fix| fix.sites.contains(&finding.number));
+    let remedy = advice::remedy(finding).filter(|_| !has_fix);
+    let all = [("", harm(finding)), ("Why: ", advice::why(finding)), (cure, remedy)];
+    all.into_iter().filter_map(|(label, remark)| Some((label, remark?))).collect()
+}
+
+fn harm(finding: &Finding) -> Option<String> {
+    Some(match finding.harm? {
+        Harm::Costs { share, seconds } => format!(
+            "It costs about {}, which is {}% of the time that is lost.",
+            duration(seconds),
+            number(100.0 * share)
+        ),
+        Harm::Masked => {
+            "This launch is too small to show the cost, but one that fills the GPU would."
+                .to_owned()
+        }
+        Harm::Harmless(reason) => format!("Harmless: {}.", excuse(reason)),
+    })
+}
+
+pub(crate) fn excuse(excuse: Excuse) -> String {
+    match excuse {
+        Excuse::Rare(share) if 100.0 * share < TINY_PERCENT => {
+            format!("the waste is under {} of the traffic", percent(TINY_PERCENT))
+        }
+        Excuse::Rare(share) => format!("the waste is {} of the traffic", percent(100.0 * share)),
+        Excuse::Cached => "other loads use the extra bytes, and find them in L1".to_owned(),
+        Excuse::Behind(limit) => {
+            format!("the extra work fits into the time taken by {}", limit_phrase(limit))
+        }
+        Excuse::Slight => "the waste adds only a few percent to the time".to_owned(),
+    }
+}
+
+/// "32 sectors per request, where 4 would do, over 2,048 requests." A sample's count of requests is
+/// said to be rough.
+pub fn summary(finding: &Finding, exact: bool) -> String {
+    match (&finding.counts, &finding.if_issued) {
+        (Some(counts), _) => {
+            let about = if exact { "" } else { "about " };
+            let requests = counted(counts.tally[Count::Requests], "request");
+            format!("{}, over {about}{requests}.", per_request(finding.grain, &counts.tally))
+        }
+        (None, Some(tally)) => format!(
+            "The compiler drops it. If it were issued: {}.",
+            per_request(finding.grain, tally)
+        ),
+        (None, None) if !finding.site.issued => "It costs nothing.".to_owned(),
+        (None, None) if exact => "No thread reaches it, so it has not been checked.".to_owned(),
+        (None, None) => {
+            "No thread of the sample reaches it, so it has not been checked.".to_owned()
+        }
+    }
+}
+
+fn per_request(grain: Grain, tally: &Tally) -> String {
+    let cost = Cost::of(tally);
+    let (noun, size) = match (grain, cost.unit) {
         (_, CostUnit::Wavefronts) => ("wavefront", 1),
         (Grain::Transaction, _) => ("byte", 1),
-        (Grain::CacheLine, _) => (grain_name(Grain::CacheLine), model::LINE),
-        _ => ("sector", model::SECTOR),
+        (Grain::CacheLine, _) => (grain_name(Grain::CacheLine), LINE),
+        _ => ("sector", SECTOR),
     };
-    let requests = tally[Count::Requests];
-    let per_request = |total: u64| ratio(total, requests * size);
-    let paid = amount(per_request(cost.paid), noun);
+    let each = |total: u64| ratio(total, tally[Count::Requests] * size);
     let against = if cost.paid > cost.ideal {
-        format!("where {} would do", decimal(per_request(cost.ideal), 2))
+        format!("where {} would do", decimal(each(cost.ideal), 2))
     } else {
         "the fewest possible".to_owned()
     };
-    let mut summary =
-        format!("{paid} per request, {against}, over {}.", counted(requests, "request"));
-    let is_atomic = matches!(finding.site.op, Op::Atomic | Op::Reduction);
-    if is_atomic && tally[Count::Asked] > tally[Count::Wanted] {
-        summary +=
-            " Threads share words, and atomics on one word take turns; that wait is not counted.";
-    }
-    summary
+    format!("{} per request, {against}", amount(each(cost.paid), noun))
 }

@@ -30,6 +30,7 @@ struct Explanation {
     block: [u32; 3],
     exact: bool,
     verdict: String,
+    detail: String,
     assumed: Vec<Assumed>,
     counters: Counters,
     time: Option<Predicted>,
@@ -40,6 +41,9 @@ struct Explanation {
 struct Predicted {
     seconds: f64,
     limit: &'static str,
+    /// With no waste.
+    ideal_seconds: f64,
+    grade: &'static str,
     /// The seconds that each limit would take alone.
     bars: BTreeMap<&'static str, f64>,
 }
@@ -83,22 +87,30 @@ pub fn explanation(scene: &Scene, counts: &LaunchCounts, findings: Option<&Findi
         value: crate::assumed::value(assumption).to_owned(),
         why: crate::assumed::why(assumption),
     };
+    let fixes = engine::fixes(&scene.scenario);
+    let best_fix = fixes.first().map(|fix| fix.speedup);
+    let headline = findings.map(|findings| crate::headline(findings, best_fix));
     let shape = scene.warp.requests.shape;
     write(&Explanation {
         kernel: findings.map(|findings| findings.kernel.clone()),
         grid: shape.grid,
         block: shape.block,
         exact: counts.exact,
-        verdict: match findings {
-            Some(findings) => crate::findings::headline(findings).sentence,
+        detail: headline
+            .as_ref()
+            .map_or_else(|| crate::verdict(&scene.warp).detail, |it| it.detail.clone()),
+        verdict: match headline {
+            Some(headline) => headline.sentence,
             None => crate::verdict(&scene.warp).sentence,
         },
         assumed: findings.iter().flat_map(|findings| &findings.assumed).map(assumed).collect(),
         counters: counters(&scene.scenario, counts),
-        fixes: crate::fixes::json(&engine::fixes(&scene.scenario)),
+        fixes: crate::fixes::json(&fixes),
         time: Time::of(&scene.scenario, counts).ok().map(|time| Predicted {
             seconds: time.seconds,
             limit: time.limit.key(),
+            ideal_seconds: time.ideal_seconds,
+            grade: time.evidence.grade.name(),
             bars: time.bars.iter().map(|bar| (bar.limit.key(), bar.seconds())).collect(),
         }),
     })

@@ -25,17 +25,20 @@ pub enum Metric {
     Ceiling,
     /// The ceiling at the rate that an H100 was seen to sustain.
     Bandwidth,
+    /// That of a kernel's launch, or of a long run of an access.
+    Time,
     Counter(&'static str),
 }
 
 impl Metric {
-    const PLAIN: [Self; 6] = [
+    const PLAIN: [Self; 7] = [
         Self::Moved,
         Self::Transactions,
         Self::Efficiency,
         Self::Dram,
         Self::Ceiling,
         Self::Bandwidth,
+        Self::Time,
     ];
 
     pub fn read(text: &str) -> Result<Self, Problem> {
@@ -58,6 +61,7 @@ impl Metric {
             Self::Dram => "dram",
             Self::Ceiling => "ceiling",
             Self::Bandwidth => "bandwidth",
+            Self::Time => "time",
             Self::Counter(name) => name,
         }
     }

@@ -6,6 +6,8 @@ use crate::{Kernel, Scenario};
 pub struct Example {
     pub title: &'static str,
     pub source: &'static str,
+    /// What its launch took on an H100.
+    pub h100_microseconds: Option<f64>,
     /// The contents of the array called `index`, where they matter.
     index: Option<&'static str>,
 }
@@ -30,6 +32,7 @@ macro_rules! example {
         Example {
             title: $title,
             source: include_str!(concat!("../gallery/", $file, ".cu")),
+            h100_microseconds: None,
             index: $index,
         }
     };

@@ -2,8 +2,8 @@
 
 use crate::edit::idle_lanes;
 use crate::{
-    Access, Change, Edit, GALLERY, Mode, Page, Pattern, Problem, Scenario, Side, View, ViewChange,
-    Workload,
+    Access, Change, Edit, GALLERY, Mode, Page, Pattern, Problem, Scenario, Side, Values, View,
+    ViewChange, Workload,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -110,7 +110,12 @@ impl State {
     pub fn mend(&mut self) -> Vec<Problem> {
         match (self.view.page, &self.scenario.workload) {
             (Page::Explore | Page::Start, Workload::Kernel(_)) => self.view.page = Page::Kernel,
-            (Page::Kernel, Workload::Access(_)) => self.scenario = GALLERY[0].on(&self.scenario),
+            (Page::Kernel, Workload::Access(access)) => {
+                // Values that no index has a use for were meant for the kernel that opens.
+                let has_names = access.pattern.stride().is_none() || access.guard().is_some();
+                let args = if has_names { Values::default() } else { self.scenario.args.clone() };
+                self.scenario = Scenario { args, ..GALLERY[0].on(&self.scenario) };
+            }
             (Page::Start, _) if !self.fits_front_door() => self.view.page = Page::Explore,
             _ => {}
         }

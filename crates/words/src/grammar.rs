@@ -85,8 +85,8 @@ mod tests {
     fn nouns_agree_with_their_numbers() {
         assert_eq!([counted(1, "sector"), counted(2, "access")], ["1 sector", "2 accesses"]);
         assert_eq!([amount(1.001, "sector"), amount(0.5, "sector")], ["1 sector", "0.5 sectors"]);
-        let singular = ["sectors", "misses", "16-byte units", "GB/s", "%"].map(|it| unit(it, "1"));
-        assert_eq!(singular, ["sector", "miss", "16-byte unit", "GB/s", "%"]);
+        let singular = ["sectors", "misses", "GB/s", "%"].map(|it| unit(it, "1"));
+        assert_eq!(singular, ["sector", "miss", "GB/s", "%"]);
     }
 
     #[test]

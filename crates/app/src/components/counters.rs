@@ -1,7 +1,7 @@
 //! The list of counters, each of which opens to its arithmetic.
 
 use engine::Readings;
-use model::{Absence, Counter, Lanes, Tool, Topic as About};
+use model::{Absence, Counter, Lanes, Topic as About};
 use scenario::{Readout, ViewChange};
 use store::{Pointed, Topic, Verb};
 use words::{capital, decimal};
@@ -63,13 +63,13 @@ pub fn CounterList(ListProps { app, named }: &ListProps) -> Html {
         if readings.covers_launch() { "For the whole launch" } else { "For this warp, so far" };
     html! {
         <>
-            if let Some(caveat) = Tool::of(gpu).caveat(gpu) {
-                <p class="muted small">{ caveat }</p>
-            }
             if scene.scenario.is_launch() {
                 <h3>{ scope }</h3>
             }
             <ul class="figures">{ for listed.into_iter().map(present) }</ul>
+            for note in report::counter_notes(gpu, &readings) {
+                <p class="muted small">{ note }</p>
+            }
             for (heading, counters) in [("Not on this GPU", missing), ("Not modelled", unmodelled)] {
                 if !counters.is_empty() {
                     <h3>{ heading }</h3>
@@ -123,7 +123,7 @@ pub fn counter_row(
             <span class="value">
                 { for [html! { <b {key} class={ticking.then_some("tick")}>{ value }</b> }] }
             </span>
-            <code>{ &counter.name }</code>
+            { breakable(&counter.name) }
         </Row>
     }
 }
@@ -169,9 +169,20 @@ fn absent_row(
     });
     html! {
         <Row app={app.clone()} name={counter.name.as_str()} class="absent" lanes=0 {opened}>
-            <code>{ &counter.name }</code>
+            { breakable(&counter.name) }
             <span class="beside">{ format!("{} · why?", absence.brief) }</span>
         </Row>
+    }
+}
+
+/// A counter's name, which may break after an underscore or a dot.
+fn breakable(name: &str) -> Html {
+    html! {
+        <code class="name">
+            for piece in name.split_inclusive(['_', '.']) {
+                { piece }<wbr />
+            }
+        </code>
     }
 }
 

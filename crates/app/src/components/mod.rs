@@ -36,5 +36,5 @@ pub use link::Link;
 pub use notices::{Alert, Notices};
 pub use readout::{FoldedReadout, Readout, Running, is_unfolded};
 pub use stage::{Stage, Status, Verdict, quality_class};
-pub use time::Latencies;
+pub use time::{Latencies, Limits, TimeCost};
 pub use tools::Tools;

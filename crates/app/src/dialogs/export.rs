@@ -2,7 +2,7 @@
 
 use engine::data::DataView;
 use engine::profile::Probe;
-use engine::{Bursts, Exhibit, Job, Subject};
+use engine::{Bursts, Exhibit, Job, Subject, Timed};
 use figure::Palette;
 use figure::sheet::sheets;
 use scenario::{Choice, Problem, State};
@@ -153,6 +153,7 @@ fn subjects(state: &State, picture: Option<Exhibit>) -> Options<Subject> {
     let data = scene.and_then(|scene| DataView::of(&scene.scenario, &scene.warp.requests).ok());
     let suits = |subject: Subject| match subject {
         Subject::Race | Subject::Latency => false,
+        Subject::Time => Timed::has_time(&state.scenario),
         Subject::Dram => scene.is_some_and(|scene| Bursts::of(&scene.warp).is_some()),
         Subject::Data => data.as_ref().is_some_and(DataView::has_something_to_say),
         Subject::Layouts => data.as_ref().is_some_and(|data| data.switch.is_some()),

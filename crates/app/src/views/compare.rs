@@ -1,13 +1,14 @@
 //! One access on every generation, or two accesses on one GPU.
 
-use engine::{Comparison, Viewpoint, WarpTrace};
+use engine::{Comparison, Lineup, Timed, Viewpoint, WarpTrace};
 use scenario::{Figures, PAIRS, Page, Pair, Problem, Side, State, View, ViewChange};
 use store::{Comparing, Verb};
 use yew::prelude::*;
 
+use super::before_after::BeforeAfterView;
 use crate::app::{App, Props, Shared};
-use crate::components::widgets::{Menu, Options, Switch};
-use crate::components::{AccessBar, Alert, CardSearch, Editing, Status};
+use crate::components::widgets::{Menu, Options, Switch, with_code};
+use crate::components::{AccessBar, Alert, CardSearch, Editing, HowWeKnow, Status, TimeCost};
 use crate::picture::{Draw, Figure};
 
 pub type Compared = Result<Shared<Comparison>, Problem>;
@@ -56,6 +57,36 @@ pub fn question(state: &State) -> &'static str {
 
 #[component]
 pub fn Compare(Props { app }: &Props) -> Html {
+    html! {
+        if engine::before_and_after(app.state()).is_some() {
+            <BeforeAfterView app={app.clone()} />
+        } else {
+            <Accesses app={app.clone()} />
+        }
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct TimesProps {
+    comparison: Shared<Comparison>,
+}
+
+/// What each of two accesses takes.
+#[component]
+fn Times(TimesProps { comparison }: &TimesProps) -> Html {
+    let [first, second] = &comparison.sides[..] else { return Html::default() };
+    let (Some(first), Some(second)) =
+        (Timed::quick(&first.scenario), Timed::quick(&second.scenario))
+    else {
+        return Html::default();
+    };
+    let evidence = first.evidence.and(second.evidence);
+    let sentence = report::time::of_two(&report::comparison::names(comparison), &[first, second]);
+    html! { <p class="time-cost"><span>{ with_code(&sentence) }</span><HowWeKnow {evidence} /></p> }
+}
+
+#[component]
+fn Accesses(Props { app }: &Props) -> Html {
     let state = app.state();
     let side = state.view.editing;
     let compared = use_comparison(app, true);
@@ -91,6 +122,11 @@ pub fn Compare(Props { app }: &Props) -> Html {
                         { data_or_addresses(app) }
                     }
                 </div>
+                if matches!(comparison.lineup, Lineup::Pair(_)) {
+                    <Times comparison={comparison.clone()} />
+                } else {
+                    <TimeCost app={app.clone()} names_gpu=true />
+                }
                 { figure(app, &comparison) }
             </>
         },

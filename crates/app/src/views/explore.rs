@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use crate::app::Props;
 use crate::components::{
-    AccessBar, Chart, FoldedReadout, Generations, Stage, Verdict, is_unfolded,
+    AccessBar, Chart, FoldedReadout, Generations, Stage, TimeCost, Verdict, is_unfolded,
 };
 use crate::data::{self, DataView};
 
@@ -38,6 +38,9 @@ pub fn Explore(Props { app }: &Props) -> Html {
                     />
                 }
                 <div class="aside">
+                    if app.opened && !enlarged {
+                        <TimeCost app={app.clone()} />
+                    }
                     if data_beside && app.opened {
                         { data }
                     }

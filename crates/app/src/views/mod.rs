@@ -1,5 +1,6 @@
 //! One module for each view.
 
+mod before_after;
 mod compare;
 mod dictionary;
 mod explore;

@@ -1,11 +1,10 @@
 //! An embed, or Present: the chosen panels and controls, fitted to the frame.
 
-use engine::{BoundKernel, LaunchPart};
 use scenario::{Control, Figures, Page, Panel, Workload};
 use yew::prelude::*;
 
 use super::compare::{self, use_comparison};
-use super::kernel::part_field;
+use super::kernel::argument_fields;
 use crate::app::{App, Props};
 use crate::components::widgets::SignButton;
 use crate::components::{Alert, Chart, Editing, Readout, Status, Verdict};
@@ -105,11 +104,7 @@ fn code(app: &App) -> String {
 
 fn control(app: &App, control: Control) -> Html {
     match (control, &app.scenario().workload) {
-        (Control::Args, Workload::Kernel(_)) => {
-            let Ok(kernel) = BoundKernel::of(app.scenario()) else { return Html::default() };
-            let field = |name: &str| part_field(app, LaunchPart::Arg(name.into()), Some(&kernel));
-            kernel.whole_arguments().names().map(field).collect()
-        }
+        (Control::Args, Workload::Kernel(_)) => argument_fields(app),
         _ => Editing::main(app).control(control),
     }
 }

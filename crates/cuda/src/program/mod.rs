@@ -9,8 +9,7 @@ mod values;
 use std::rc::Rc;
 
 use ir::{
-    ArrayKind, ArraySet, Constant, Emitted, Graph, Listing, NVCC_PASSES, SitePart, Target,
-    UnknownValue,
+    ArrayKind, ArraySet, Constant, Emitted, Graph, Listing, Pass, SitePart, Target, UnknownValue,
 };
 use model::{Shape, Space};
 use vm::{Code, Scalar};
@@ -69,6 +68,7 @@ impl Program {
         sources: &SourceMap,
         mut launch: Launch,
         target: Target,
+        passes: &[Pass],
     ) -> Result<Self> {
         // A sketch of a launch often has 0 in place of each array. So a pointer is null only if the
         // kernel asks whether it is.
@@ -83,7 +83,7 @@ impl Program {
                 .any(|array| array.name == *name && array.element.scalar == Some(formula.element)),
         });
         let (arrays, sizes) = layout::place_arrays(&graph, target.capability.into())?;
-        ir::run_passes(&mut graph, NVCC_PASSES, target);
+        ir::run_passes(&mut graph, passes, target);
         let sites = Sites::of(&graph, sources);
         let Emitted { code, constants, deciding: read } =
             ir::emit(&graph, &|access| sites.part_of(access))

@@ -1,7 +1,6 @@
 //! The loads and stores as the user wrote them.
 
 mod assumption;
-mod diagnosis;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -10,7 +9,6 @@ use ir::{Access, AccessId, ArraySet, Graph, SitePart, Slope, Span};
 use model::{Form, Op, Space};
 
 pub use self::assumption::{Assumption, Earlier};
-pub use self::diagnosis::{Diagnosis, Step};
 use crate::files::SourceMap;
 
 /// The most characters of a site's text, and assumptions about it, that are kept.
@@ -35,14 +33,16 @@ pub struct Site {
     /// Whether any instruction is left of it.
     pub issued: bool,
     pub assumptions: Vec<Assumption>,
-    element_name: String,
-    element_size: u64,
+    pub element_name: String,
+    pub element_size: u64,
     /// The most instructions that it takes at a time.
-    parts: u8,
-    slope: Slope,
+    pub parts: u8,
+    /// How its address changes with `threadIdx.x`.
+    pub slope: Slope,
     /// The array that its index is loaded from.
-    indexed_by: Option<String>,
-    moves_fragment: bool,
+    pub indexed_by: Option<String>,
+    /// Whether it is a WMMA load or store.
+    pub moves_fragment: bool,
 }
 
 /// What makes two accesses one site. Sites are numbered in this order.

@@ -104,8 +104,6 @@ enum View {
     /// Each request, as L, S or A and a width.
     Requests,
     Sites,
-    /// Why each site that has a request would be wasteful.
-    Diagnoses,
     Launches,
     /// The mistakes in the whole file.
     Errors,
@@ -128,17 +126,6 @@ impl View {
                 lines.extend(sites.iter().map(|it| {
                     format!("{}{} {:?} {} {:?}", file(it), it.line, it.op, it.text, it.assumptions)
                 }));
-            }
-            Self::Diagnoses => {
-                let mut firsts = std::collections::BTreeMap::new();
-                let program = case.run(&mut |issued, request| {
-                    firsts.entry(issued.site as usize).or_insert(*request);
-                })?;
-                let shape = case.compile()?.1;
-                let diagnosis = |(site, request): (usize, Request)| {
-                    program.sites[site].diagnose(&request, shape)
-                };
-                lines.extend(firsts.into_iter().map(diagnosis).map(|it| format!("{it:?}")));
             }
             Self::Launches => {
                 let source = case.source();

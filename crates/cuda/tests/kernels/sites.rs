@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use crate::View::{Diagnoses, Sites};
+use crate::View::Sites;
 use crate::{Case, check, file, kernel, pairs};
 
 #[test]
@@ -87,77 +87,6 @@ fn assumptions() {
     );
 }
 
-#[test]
-fn diagnoses() {
-    check(
-        Diagnoses,
-        file("__global__ void k(float3* p) { p[threadIdx.x].y = 0; }"),
-        expect![[r#"ArrayOfStructs { array: "p", wanted: 4, size: 12 }"#]],
-    );
-    check(
-        Diagnoses,
-        file(
-            "__global__ void k(int* o, int w) { int x = threadIdx.x; \
-             o[x * w + threadIdx.y] = 0; } int main() { int* o; \
-             k<<<1, dim3(32, 2)>>>(o, 100); }",
-        ),
-        expect![[
-            r#"RowPicked(Step { bytes: 400, element: "int", element_size: 4, symbols: ["w"], is_multiple: false, carrier: Some("x") })"#
-        ]],
-    );
-    check(
-        Diagnoses,
-        kernel("", "out[2 * t] = 0; out[100 + t] = 0; out[t * t] = 0;  ((int3*)v)[t] = {t, t, t};"),
-        expect![[r#"
-            Strided(Step { bytes: 8, element: "int", element_size: 4, symbols: [], is_multiple: true, carrier: Some("t") })
-            Misaligned
-            Scattered
-            SplitType { element: "float4", instructions: 3 }"#]],
-    );
-    check(
-        Diagnoses,
-        kernel(
-            "__constant__ int c[32];",
-            "__shared__ int s[1024]; int x[4] = {}; s[32 * t] = c[t]; \
-             out[t] = s[2 * t] + x[t & 3];",
-        ),
-        expect![[r#"
-            LocalIndex { array: "x" }
-            BankStride(Step { bytes: 128, element: "int", element_size: 4, symbols: [], is_multiple: true, carrier: Some("t") })
-            ConstantDivergence
-            Misaligned
-            BankConflict
-            LocalIndex { array: "x" }"#]],
-    );
-    check(
-        Diagnoses,
-        Case {
-            data: pairs(&[("index", "shuffled")]),
-            ..file("__global__ void k(int* out, int* index) { out[index[threadIdx.x]] = 0; }")
-        },
-        expect![[r#"
-            Gather { indices: "index" }
-            Misaligned"#]],
-    );
-    check(
-        Diagnoses,
-        file(
-            "__global__ void k(int* o) { o[100 * threadIdx.y + threadIdx.x] = 0; } \
-             int main() { int* o; k<<<1, dim3(1, 32)>>>(o); }",
-        ),
-        expect!["OneThreadWide"],
-    );
-    check(
-        Diagnoses,
-        file(
-            "__global__ void k(int* o) { o[100 * threadIdx.y + threadIdx.x] = 0; } \
-             int main() { int* o; k<<<1, dim3(4, 8)>>>(o); }",
-        ),
-        expect!["NarrowBlock { width: 4 }"],
-    );
-}
-
-/// Each count is that of the store instructions in what nvcc 13.0 makes of the same shape.
 #[test]
 fn two_arms_share_a_store_only_where_they_meet_alone() {
     let arms = "if (a[t] > 0) out[t] = 1; else out[t] = 2;";

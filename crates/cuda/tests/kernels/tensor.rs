@@ -4,7 +4,7 @@ use expect_test::expect;
 use model::{ARRAY_SPAN, CacheMode, Capability, Form, Op, Request, Space, each_lane};
 use warpscope_cuda::{Source, Target};
 
-use crate::View::{Diagnoses, Requests, Stores};
+use crate::View::{Requests, Stores};
 use crate::{Case, check, kernel};
 
 fn requests(case: &Case) -> Vec<Request> {
@@ -188,19 +188,4 @@ fn a_call_that_copies_in_two_ways_is_a_site_for_each() {
         assert_eq!(*forms.entry(issued.site).or_insert(form), form);
     });
     assert!(run.is_ok() && forms.values().any(|&form| form == Form::Copy));
-}
-
-#[test]
-fn tensor_accesses_have_diagnoses_of_their_own() {
-    let body = "__shared__ half s[1024];
-                wmma::fragment<wmma::accumulator, 16, 16, 16, half> c;
-                __pipeline_memcpy_async(s + 16 * t, v + t, 16);
-                wmma::load_matrix_sync(c, s, 64, wmma::mem_row_major);
-                wmma::store_matrix_sync((half*)out, c, 64, wmma::mem_row_major);";
-    let expected = expect![[r#"
-        CopyInPieces
-        CopyInPieces
-        FragmentRows
-        FragmentPieces"#]];
-    check(Diagnoses, kernel("using namespace nvcuda;", body), expected);
 }

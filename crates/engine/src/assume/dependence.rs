@@ -5,8 +5,7 @@ use scenario::Scenario;
 use super::launch::other_blocks;
 use super::{Assumption, Reason, assumptions};
 use crate::recent::Recent;
-use crate::survey::glance;
-use crate::{BoundKernel, Cost, Quality, pinned};
+use crate::{BoundKernel, Glance, Quality, pinned};
 
 /// Assumptions that are varied, each by itself.
 const MOST_VARIED: usize = 8;
@@ -16,12 +15,12 @@ thread_local! {
 }
 
 /// Another plausible value for an assumption, which turns a good verdict bad or a bad one good.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Dependence {
     pub assumption: Assumption,
     pub other_value: String,
-    /// The cost of the worst wasteful access at that value. There is none if all are then good.
-    pub worst: Option<Cost>,
+    /// How the launch fares at that value.
+    pub outcome: Glance,
 }
 
 /// The assumptions that decide a kernel's verdict, the one that makes the most difference first.
@@ -36,21 +35,21 @@ fn search(scenario: &Scenario) -> Vec<Dependence> {
         return Vec::new();
     }
     let base = pinned(scenario);
-    let (quality, _) = glance(&base);
+    let quality = Glance::of(&base).quality;
     let turns_verdict = |assumption: &Assumption| {
         other_values(assumption, &kernel).into_iter().find_map(|other_value| {
             let mut other = base.clone();
             assumption.part.set(&mut other, &other_value).ok()?;
-            let (turned, worst) = glance(&other);
+            let outcome = Glance::of(&other);
+            let turned = outcome.quality;
             let differs =
                 turned != quality && turned != Quality::Neutral && quality != Quality::Neutral;
-            differs.then(|| Dependence { assumption: assumption.clone(), other_value, worst })
+            differs.then(|| Dependence { assumption: assumption.clone(), other_value, outcome })
         })
     };
     let mut found: Vec<Dependence> =
         assumed.iter().take(MOST_VARIED).filter_map(turns_verdict).collect();
-    let times = |dependence: &Dependence| dependence.worst.map_or(0.0, Cost::times_ideal);
-    found.sort_by(|a, b| times(b).total_cmp(&times(a)));
+    found.sort_by(|a, b| a.outcome.worst_first(&b.outcome));
     found
 }
 

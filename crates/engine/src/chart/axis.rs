@@ -78,7 +78,8 @@ pub(super) fn moved(axis: &Axis, scenario: &Scenario, x: i64) -> Scenario {
 /// The values to plot. They cover the scenario's own, and stay put while it moves among them.
 pub(super) fn values(axis: &Axis, scenario: &Scenario, metric: Metric) -> Vec<i64> {
     let here = position_on(axis, scenario).unwrap_or(1);
-    let concerns_dram = matches!(metric, Metric::Dram | Metric::Ceiling | Metric::Bandwidth);
+    let concerns_dram =
+        matches!(metric, Metric::Dram | Metric::Ceiling | Metric::Bandwidth | Metric::Time);
     let usual = match axis {
         Axis::Width => return widths(scenario),
         // A kernel's arguments are mostly sizes, which span powers of two.

@@ -90,6 +90,10 @@ pub(super) fn outline(scenario: &Scenario, instruction: Instruction, chart: &Cha
                 let scenario = on_generation(scenario, generation);
                 Series::new(generation.name(), scenario, chart.metric, current)
             };
+            // Each point of a kernel's time is a launch, so one line is all that can be afforded.
+            if chart.metric == Metric::Time && scenario.kernel().is_some() {
+                return vec![line(scenario.gpu.generation())];
+            }
             Generation::ALL.map(line).into()
         }
     }

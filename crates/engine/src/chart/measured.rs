@@ -17,7 +17,7 @@ pub(super) fn reading(scenario: &Scenario, metric: Metric) -> Option<f64> {
         Metric::Ceiling | Metric::Bandwidth => USEFUL_RATE,
         Metric::Transactions => L1_SECTORS,
         Metric::Dram => DRAM_SECTORS,
-        Metric::Moved | Metric::Efficiency | Metric::Counter(_) => return None,
+        Metric::Moved | Metric::Efficiency | Metric::Time | Metric::Counter(_) => return None,
     };
     let access = scenario.access()?;
     let Pattern::Strided { stride, offset } = access.pattern else { return None };

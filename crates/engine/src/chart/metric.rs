@@ -6,7 +6,7 @@ use scenario::{Metric, Scenario};
 use crate::readings::of_counter;
 use crate::timing::{DramRate, steady, useful_rate};
 use crate::warp_requests::class_of;
-use crate::{Cost, Evidence, WarpRequests, transactions_are_sectors};
+use crate::{Cost, Evidence, Timed, WarpRequests, transactions_are_sectors};
 
 /// Everything that can be plotted for an instruction of this kind on the scenario's GPU.
 pub(crate) fn metrics(scenario: &Scenario, instruction: Instruction) -> Vec<Metric> {
@@ -21,6 +21,9 @@ pub(crate) fn metrics(scenario: &Scenario, instruction: Instruction) -> Vec<Metr
         if scenario.gpu.is_measured_card() {
             metrics.push(Metric::Bandwidth);
         }
+    }
+    if Timed::has_time(scenario) {
+        metrics.push(Metric::Time);
     }
     let counters = Counter::on(scenario.gpu, scenario.profiler)
         .filter(|counter| counter.watches(class) && !matches!(counter.formula, Formula::Rate(_)));
@@ -59,6 +62,7 @@ pub fn measure(
         Metric::Ceiling => ceiling(DramRate::Peak)?,
         Metric::Bandwidth if gpu.is_measured_card() => ceiling(DramRate::SustainedByH100)?,
         Metric::Bandwidth => return None,
+        Metric::Time => return microseconds(scenario),
         Metric::Counter(name) => {
             let counter = Counter::find(name, gpu, scenario.profiler)?;
             let totals = Totals::of(warp.class(gpu), &warp.tally(gpu));
@@ -67,4 +71,10 @@ pub fn measure(
         }
     };
     Some((value, warp.weaken(evidence)))
+}
+
+/// The one metric that is of the whole launch, and needs no warp.
+pub(super) fn microseconds(scenario: &Scenario) -> Option<(f64, Evidence)> {
+    let timed = Timed::quick(scenario)?;
+    Some((timed.time.seconds * 1e6, timed.evidence))
 }

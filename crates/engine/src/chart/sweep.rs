@@ -4,6 +4,7 @@ use model::{Instruction, Space};
 use scenario::{Chart, Lines, Metric, Problem, Scenario, Selection};
 
 use super::lines::{counters_like, outline};
+use super::metric::microseconds;
 use super::{axis, line_kinds, measure, measured, metrics, position_on};
 use crate::{Evidence, SourceSite, WarpRequests, pinned};
 
@@ -51,8 +52,11 @@ impl Sweep {
         let chart = fit(chart, scenario, warp.instruction)?;
         let xs = axis::values(&chart.axis, scenario, chart.metric);
         let mut series = outline(scenario, warp.instruction, &chart);
-        // A kernel's launch and assumed values hold still while its one argument varies.
-        let held = outline(&pinned(scenario), warp.instruction, &chart);
+        // A kernel's launch and assumed values hold still while its one argument varies. Only its
+        // time is that of the launch which the host code would make.
+        let is_time = chart.metric == Metric::Time;
+        let held = if is_time { scenario.clone() } else { pinned(scenario) };
+        let held = outline(&held, warp.instruction, &chart);
         let mut evidence: Option<Evidence> = None;
         for &x in &xs {
             // Lines by counter differ in nothing else, so they share one run.
@@ -61,12 +65,16 @@ impl Sweep {
                 let point = axis::moved(&chart.axis, &held.scenario, x);
                 let (point, requests) = match last_run.take() {
                     Some((same, requests)) if same == point => (point, requests),
+                    _ if is_time => (point, None),
                     _ => {
                         let requests = warp.counterpart(&point).ok();
                         (point, requests)
                     }
                 };
-                let found = requests.as_ref().and_then(|it| measure(line.metric, &point, it));
+                let found = match &requests {
+                    None if is_time => microseconds(&point),
+                    requests => requests.as_ref().and_then(|it| measure(line.metric, &point, it)),
+                };
                 if let Some((_, weaker)) = found {
                     evidence = Some(evidence.map_or(weaker, |so_far| so_far.and(weaker)));
                 }
@@ -82,7 +90,7 @@ impl Sweep {
             line_kinds: line_kinds(scenario, warp.instruction, &chart),
             space: warp.instruction.space,
             evidence: evidence.ok_or("This warp never makes this access, so there is no chart.")?,
-            source: warp.source,
+            source: warp.source.filter(|_| !is_time),
             chart,
             xs,
             series,

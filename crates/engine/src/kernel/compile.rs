@@ -6,6 +6,7 @@ use cuda::{Diagnostic, Environment, Header, KernelInfo, Launch, Program, Source,
 use model::Gpu;
 use scenario::{Scenario, Values};
 
+use super::{BoundKernel, pinned};
 use crate::recent::Recent;
 
 /// One for each generation, and a few for the macros that are tried.
@@ -92,7 +93,7 @@ pub(super) fn relaunch(scenario: &Scenario, kernel: &KernelInfo, call: usize) ->
 }
 
 pub(super) fn compile(scenario: &Scenario, kernel: &KernelInfo, template: &[String]) -> Compiled {
-    let target = Target { capability: scenario.gpu.capability, cache: scenario.cache };
+    let target = target_of(scenario);
     let recipe = Recipe {
         input: Input::of(scenario),
         kernel: kernel.clone(),
@@ -101,4 +102,15 @@ pub(super) fn compile(scenario: &Scenario, kernel: &KernelInfo, template: &[Stri
     };
     let compile = || parsed(scenario).compile(kernel, template, target).map(Rc::new);
     COMPILED.with(|recent| recent.get(recipe, compile))
+}
+
+/// The kernel with no access dropped.
+pub(crate) fn compiled_whole(scenario: &Scenario, kernel: &BoundKernel) -> Option<Program> {
+    // An assumed macro or type may be what lets it compile.
+    let source = parsed(&pinned(scenario));
+    source.compile_whole(&kernel.info, &kernel.template, target_of(scenario)).ok()
+}
+
+fn target_of(scenario: &Scenario) -> Target {
+    Target { capability: scenario.gpu.capability, cache: scenario.cache }
 }

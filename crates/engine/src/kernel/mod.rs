@@ -6,6 +6,7 @@ mod part;
 
 use std::rc::Rc;
 
+pub(crate) use compile::compiled_whole;
 pub use compile::{chosen_kernel, parsed};
 use cuda::{Diagnostic, KernelInfo, Launch, Parameter, Program, Run};
 use model::Shape;
@@ -134,17 +135,7 @@ impl BoundKernel {
 
     /// What the user typed for a part.
     pub fn typed(&self, part: &LaunchPart) -> Option<String> {
-        let kernel = self.typed.kernel()?;
-        match part {
-            LaunchPart::Grid => Some(dimensions(self.typed.grid?, ", ")),
-            LaunchPart::Block => Some(dimensions(self.typed.block?, ", ")),
-            LaunchPart::Template | LaunchPart::TemplateArgument(_) => {
-                self.in_template(&kernel.template, part)
-            }
-            LaunchPart::Arg(name) => self.typed.args.get(name).map(str::to_owned),
-            LaunchPart::Data(name) => kernel.data.get(name).map(str::to_owned),
-            LaunchPart::Define(name) => kernel.defines.get(name).map(str::to_owned),
-        }
+        part.typed_in(&self.typed)
     }
 
     /// What the host code gives for a part, as it would be typed.
@@ -153,22 +144,11 @@ impl BoundKernel {
             LaunchPart::Grid => Some(dimensions(self.host.grid?, ", ")),
             LaunchPart::Block => Some(dimensions(self.host.block?, ", ")),
             LaunchPart::Template | LaunchPart::TemplateArgument(_) => {
-                self.in_template(&self.host.template, part)
+                part.in_template(&self.info.template, &self.host.template)
             }
             LaunchPart::Arg(name) => self.host_args.get(name).map(str::to_owned),
             LaunchPart::Data(_) | LaunchPart::Define(_) => None,
         }
-    }
-
-    /// One argument of a template list, or the whole of it.
-    fn in_template(&self, template: &[String], part: &LaunchPart) -> Option<String> {
-        let text = match part {
-            LaunchPart::TemplateArgument(name) => {
-                template.get(self.info.template.iter().position(|it| it == name)?)?.clone()
-            }
-            _ => template.join(", "),
-        };
-        Some(text).filter(|text| !text.is_empty())
     }
 
     /// The typed values that differ from the host code's.

@@ -1,10 +1,10 @@
 //! The parts of a launch that can be typed, given by the host code, or assumed.
 
 use scenario::settings::{ARG, BLOCK, DATA, DEFINE, GRID, TEMPLATE};
-use scenario::{Change, Problem, Scenario};
+use scenario::{Change, Problem, Scenario, dimensions};
 use words::quoted;
 
-use super::{chosen_info, kernel_of};
+use super::{chosen_info, kernel_of, parsed};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LaunchPart {
@@ -45,6 +45,34 @@ impl LaunchPart {
             Self::Data(name) => Ok(DATA.read(name, text)),
             Self::Define(name) => Ok(DEFINE.read(name, text)),
         }
+    }
+
+    /// What the user typed for it. This needs no kernel that compiles.
+    pub fn typed_in(&self, scenario: &Scenario) -> Option<String> {
+        let kernel = scenario.kernel()?;
+        match self {
+            Self::Grid => Some(dimensions(scenario.grid?, ", ")),
+            Self::Block => Some(dimensions(scenario.block?, ", ")),
+            Self::Template | Self::TemplateArgument(_) => {
+                let source = parsed(scenario);
+                let info = source.kernel(kernel.name.as_deref());
+                self.in_template(info.map_or(&[], |info| &info.template), &kernel.template)
+            }
+            Self::Arg(name) => scenario.args.get(name).map(str::to_owned),
+            Self::Data(name) => kernel.data.get(name).map(str::to_owned),
+            Self::Define(name) => kernel.defines.get(name).map(str::to_owned),
+        }
+    }
+
+    /// One argument of a template list, or the whole of it.
+    pub(super) fn in_template(&self, parameters: &[String], list: &[String]) -> Option<String> {
+        let text = match self {
+            Self::TemplateArgument(name) => {
+                list.get(parameters.iter().position(|it| it == name)?)?.clone()
+            }
+            _ => list.join(", "),
+        };
+        Some(text).filter(|text| !text.is_empty())
     }
 
     pub(crate) fn set(&self, scenario: &mut Scenario, text: &str) -> Result<(), Problem> {

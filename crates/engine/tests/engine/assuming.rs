@@ -98,7 +98,7 @@ fn a_verdict_that_rests_on_a_choice_names_it() {
     let found = |source, link| {
         let found = dependences(&scenario(source, link)).into_iter();
         let describe = |it: warpscope_engine::Dependence| {
-            let times = it.worst.map_or(1.0, |worst| worst.times_ideal());
+            let times = it.outcome.worst.map_or(1.0, |worst| worst.times_ideal());
             format!("{}={}: {times}", it.assumption.part.name(), it.other_value)
         };
         found.map(describe).collect::<Vec<_>>()

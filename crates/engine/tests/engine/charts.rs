@@ -107,3 +107,24 @@ fn a_kernels_access_keeps_its_line_where_other_sites_come_and_go() {
     assert!(sweep.series.iter().all(|line| line.values[0] == Some(128.0)));
     assert_eq!(sweep.source.unwrap().line, 5);
 }
+
+/// The time at some places on a chart's current line.
+fn times_at<const N: usize>(state: &scenario::State, places: [i64; N]) -> [f64; N] {
+    let sweep = Sweep::of(&state.scenario, state.view.selection, &state.view.chart).unwrap();
+    assert_eq!(sweep.chart.metric, scenario::Metric::Time);
+    let line = sweep.series.iter().find(|line| line.current).unwrap();
+    places.map(|x| line.values[sweep.xs.iter().position(|&it| it == x).unwrap()].unwrap())
+}
+
+#[test]
+fn time_is_charted_over_a_stride_a_width_or_an_argument() {
+    let [packed, spread] = times_at(&state("y=time&x=stride"), [1, 8]);
+    assert!(spread > 4.0 * packed, "{packed} and {spread}");
+    let [narrow, wide] = times_at(&state("y=time&x=width"), [4, 16]);
+    assert!(wide > 2.0 * narrow, "{narrow} and {wide}");
+
+    // The grid follows its size, as it would in the host code.
+    let transpose = crate::kernel(scenario::GALLERY[0].source, "y=time&x=n");
+    let [half, whole] = times_at(&transpose, [2048, 4096]);
+    assert!((3.0..5.0).contains(&(whole / half)), "{half} and {whole}");
+}

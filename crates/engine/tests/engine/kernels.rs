@@ -41,8 +41,12 @@ fn typed_values_are_told_from_the_host_codes() {
 #[test]
 fn a_file_is_looked_over_with_no_typed_value() {
     let scenario = kernel(FILE, "kernel=pairs&arg.step=1&block=1").scenario;
-    let qualities: Vec<Quality> = survey(&scenario).iter().map(|kernel| kernel.quality).collect();
-    assert_eq!(qualities, [Quality::Good, Quality::Wasteful, Quality::Wasteful, Quality::Wasteful]);
+    let mut kernels = survey(&scenario);
+    assert_eq!(
+        kernels.pop().map(|it| (it.name, it.glance.quality)),
+        Some(("init".into(), Quality::Good))
+    );
+    assert!(kernels.iter().all(|kernel| kernel.glance.quality == Quality::Wasteful));
 }
 
 #[test]
@@ -79,8 +83,9 @@ fn each_launch_can_be_chosen_and_is_looked_over() {
     let second = BoundKernel::of(&kernel(TWICE, "call=2&arg.n=256").scenario).unwrap();
     assert_eq!((second.shape.grid[0], second.args.get("step")), (2, Some("4")));
     let launches = survey_launches(&kernel(TWICE, "").scenario);
-    let found: Vec<_> = launches.iter().map(|launch| (launch.line, launch.quality)).collect();
-    assert_eq!(found, [(9, Quality::Good), (10, Quality::Wasteful)]);
+    let found: Vec<_> =
+        launches.iter().map(|launch| (launch.line, launch.glance.quality)).collect();
+    assert_eq!(found, [(10, Quality::Wasteful), (9, Quality::Good)]);
     let refusal = BoundKernel::of(&kernel(TWICE, "call=3").scenario).err().unwrap();
     assert_eq!(refusal.message, "There is no call 3: the host code has 2 launches of fill.");
 }

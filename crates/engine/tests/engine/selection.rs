@@ -2,7 +2,7 @@
 
 use model::{Count, Place, Space};
 use warpscope_engine::{
-    Findings, Outcome, WarpTrace, array_address, iteration_count, with_lane_at,
+    Finding, Findings, Outcome, Quality, WarpTrace, array_address, iteration_count, with_lane_at,
 };
 
 use crate::{kernel, shown, state};
@@ -46,7 +46,10 @@ fn every_finding_of_the_gallery_shows_its_costliest_request() {
             scenario::Scenario { grid: few_blocks, ..example.on(&Default::default()) }.into();
         let (scene, counts) = shown(&state);
         assert!(!scene.warp.requests.is_idle(), "{}", example.title);
-        for finding in Findings::of(&scene.scenario, &counts).unwrap().wasteful() {
+        let findings = Findings::of(&scene.scenario, &counts).unwrap();
+        let is_wasteful =
+            |it: &&Finding| it.cost().is_some_and(|it| it.quality() == Quality::Wasteful);
+        for finding in findings.all.iter().filter(is_wasteful) {
             let warp = WarpTrace::of(&scene.scenario, finding.selection()).unwrap();
             assert!(warp.cost().times_ideal() > 1.0, "{}: {}", example.title, finding.site.text);
         }

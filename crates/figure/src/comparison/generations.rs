@@ -82,6 +82,7 @@ struct Table<'a> {
     names: Vec<String>,
     strip: Option<Strip>,
     has_counters: bool,
+    scale: bill::Scale,
     /// The widths of the widest name and the widest cost, with the notes under them.
     name_width: f32,
     cost_width: f32,
@@ -98,7 +99,10 @@ impl<'a> Table<'a> {
             let [cost, note] = exhibit::side_cost(side);
             cost_width = cost_width.max(COST.width(&cost)).max(NOTE.width(&note));
         }
+        let costs = comparison.sides.iter().map(|side| side.warp.cost());
+        let needed = costs.filter(|cost| cost.unit == CostUnit::Wavefronts).map(|cost| cost.useful);
         Self {
+            scale: bill::Scale { greatest: comparison.greatest_cost(), least_needed: needed.min() },
             comparison,
             names,
             strip: Strip::of(comparison),
@@ -147,17 +151,21 @@ impl<'a> Table<'a> {
     }
 
     fn draw_key(&self, drawing: &mut Drawing, cell: Rect) {
-        let is_banked =
-            self.comparison.sides.iter().any(|side| side.warp.cost().unit == CostUnit::Wavefronts);
+        let least_needed = self.scale.least_needed;
         let [heading, wanted, waste] =
-            if is_banked { exhibit::WAVEFRONTS_KEY } else { exhibit::BYTES_KEY };
-        let entries = [
+            if least_needed.is_some() { exhibit::WAVEFRONTS_KEY } else { exhibit::BYTES_KEY };
+        let mut entries = vec![
             (Swatch::Note, heading),
             (Swatch::Solid(Ink::Wanted), wanted),
             (Swatch::Hatched, waste),
         ];
-        let fitting = if legend::width(&entries) <= cell.w { &entries } else { &entries[1..] };
-        legend::draw_line(drawing, (cell.x, cell.centre().1), fitting);
+        let needs_more = |side: &Side| least_needed.is_some_and(|it| side.warp.cost().useful > it);
+        if self.comparison.sides.iter().any(needs_more) {
+            entries.push((Swatch::Empty, exhibit::SURPLUS_KEY));
+        }
+        let wordings = [&entries[..], &entries[1..], &entries[1..3]];
+        let fitting = wordings.into_iter().find(|entries| legend::width(entries) <= cell.w);
+        legend::draw_line(drawing, (cell.x, cell.centre().1), fitting.unwrap_or(&entries[1..3]));
     }
 
     fn draw_row(&self, drawing: &mut Drawing, number: usize, cells: Cells) {
@@ -171,7 +179,7 @@ impl<'a> Table<'a> {
         let middle = cells.bill.centre().1;
         let width = cells.bill.w - self.cost_width - TEXT_SPACE;
         let track = Rect { y: middle - BILL_HEIGHT / 2.0, w: width, h: BILL_HEIGHT, ..cells.bill };
-        let end = bill::draw(drawing, cost, self.comparison.greatest_cost(), track);
+        let end = bill::draw(drawing, cost, self.scale, track);
         let [amount, note] = exhibit::side_cost(side);
         let at = (end + TEXT_SPACE, middle);
         two_lines(drawing, COST.inked(ink_of(cost.quality())), at, &amount, &note);

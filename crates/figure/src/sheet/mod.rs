@@ -7,13 +7,13 @@ mod steps;
 mod worksheet;
 
 use engine::data::DataView;
-use engine::{Comparison, Content, Exhibit, Hiding, Sweep};
+use engine::{BeforeAfter, Comparison, Content, Exhibit, Findings, Hiding, Sweep, Timed};
 
 use self::paper::{CAPTION, DETAIL, HEADING, Paper};
 use self::steps::Steps;
 use crate::chart::Current;
 use crate::data::Pose;
-use crate::{Drawing, Size, chart, comparison, data, latency};
+use crate::{Drawing, Size, chart, comparison, data, latency, limits};
 
 /// Half of a slide's 1,920 pixels.
 const WIDTH: f32 = 960.0;
@@ -35,6 +35,9 @@ pub fn sheets(exhibit: &Exhibit) -> Box<dyn ExactSizeIterator<Item = Drawing> + 
         Content::Data(view) => data_sheet(exhibit, view),
         Content::Layouts(layouts) => layouts_sheet(exhibit, layouts),
         Content::Chart(sweep) => chart_sheet(exhibit, sweep),
+        Content::Findings(findings, best_fix) => findings_sheet(exhibit, findings, *best_fix),
+        Content::Time(timed) => time_sheet(exhibit, timed),
+        Content::BeforeAfter(pair) => before_after_sheet(exhibit, pair),
         Content::Comparison { comparison, data } => comparison_sheet(comparison, data),
         Content::Latency(hiding) => latency_sheet(exhibit, hiding),
         Content::Race(sides) => race::sheet(sides),
@@ -98,6 +101,41 @@ fn chart_sheet(exhibit: &Exhibit, sweep: &Sweep) -> Drawing {
     }
     paper.describe(&report::chart::describe(sweep));
     paper.finish(Some(sweep.evidence))
+}
+
+fn findings_sheet(exhibit: &Exhibit, findings: &Findings, best_fix: Option<f64>) -> Drawing {
+    let headline = report::headline(findings, best_fix);
+    let mut paper = Paper::new(WIDTH);
+    paper.write(HEADING, &headline.sentence);
+    paper.write(DETAIL.inked(comparison::ink_of(headline.quality)), &headline.detail);
+    let gpu = exhibit.scene.scenario.gpu.title();
+    paper.write(CAPTION, &format!("{gpu} · {}", report::findings::launch(findings)));
+    finish_with_bars(paper, &findings.timed)
+}
+
+fn time_sheet(exhibit: &Exhibit, timed: &Timed) -> Drawing {
+    let mut paper = Paper::new(WIDTH);
+    paper.write(HEADING, &report::time::of_access(timed));
+    paper.write(CAPTION, &report::caption(&exhibit.scene));
+    finish_with_bars(paper, timed)
+}
+
+fn finish_with_bars(mut paper: Paper, timed: &Timed) -> Drawing {
+    let frame = paper.frame(limits::natural_height(timed));
+    limits::draw_in(&mut paper.drawing, timed, frame);
+    paper.describe(&report::time::describe(timed));
+    paper.write(CAPTION, &report::time::provenance(timed));
+    paper.finish(Some(timed.evidence))
+}
+
+fn before_after_sheet(exhibit: &Exhibit, pair: &BeforeAfter) -> Drawing {
+    let mut paper = Paper::new(COMPARISON_WIDTH);
+    paper.write(HEADING, &report::time::speedup(pair));
+    paper.write(DETAIL, &report::time::speedup_detail(pair));
+    paper.write(CAPTION, &exhibit.scene.scenario.gpu.title());
+    let frame = paper.frame(limits::pair_height(pair, paper.room()));
+    limits::draw_pair_in(&mut paper.drawing, pair, frame);
+    paper.finish(Some(pair.evidence()))
 }
 
 fn comparison_sheet(compared: &Comparison, data: &[DataView]) -> Drawing {

@@ -5,4 +5,5 @@ mod charts;
 mod common;
 mod comparisons;
 mod latency;
+mod limits;
 mod sheets;

@@ -51,7 +51,7 @@ fn passed_or_failed(table: &mut Table, era: &Era) {
             label: "coalesced stores",
             sides: GLOBAL_STORES,
             topic: Topic::Transactions,
-            measure: Weighted(&[(Count::CoherentSectors, STEPS_PER_SECTOR)], "16-byte units"),
+            measure: Weighted(&[(Count::CoherentSectors, STEPS_PER_SECTOR)], "units of 16 bytes"),
             grade: Grade::Estimated,
             meaning: "Stores of the half-warps that passed the test. It steps by 4 for a 64-byte \
                       transaction and by 8 for a 128-byte one.",
@@ -61,7 +61,7 @@ fn passed_or_failed(table: &mut Table, era: &Era) {
             label: "uncoalesced stores",
             sides: GLOBAL_STORES,
             topic: Topic::Transactions,
-            measure: Weighted(&[(Count::Incoherent, STEPS_PER_SECTOR)], "16-byte units"),
+            measure: Weighted(&[(Count::Incoherent, STEPS_PER_SECTOR)], "units of 16 bytes"),
             grade: Grade::Estimated,
             meaning: "Stores of the half-warps that failed the test. It steps by 2 for each \
                       thread's 32-byte transaction.",
@@ -118,7 +118,7 @@ fn by_size(table: &mut Table, era: &Era) {
             label: "32-byte stores",
             sides: GLOBAL_STORES,
             topic: Topic::Transactions,
-            measure: Weighted(&[(Count::Segments32, STEPS_PER_SECTOR)], "16-byte units"),
+            measure: Weighted(&[(Count::Segments32, STEPS_PER_SECTOR)], "units of 16 bytes"),
             grade: Grade::Documented,
             meaning: "Steps by 2 for each store transaction of 32 bytes. A real card counts only \
                       one TPC (3 SMs); this is the whole chip.",
@@ -128,7 +128,7 @@ fn by_size(table: &mut Table, era: &Era) {
             label: "64-byte stores",
             sides: GLOBAL_STORES,
             topic: Topic::Transactions,
-            measure: Weighted(&[(Count::Segments64, 2 * STEPS_PER_SECTOR)], "16-byte units"),
+            measure: Weighted(&[(Count::Segments64, 2 * STEPS_PER_SECTOR)], "units of 16 bytes"),
             grade: Grade::Documented,
             meaning: "Steps by 4 for each store transaction of 64 bytes. A real card counts only \
                       one TPC (3 SMs); this is the whole chip.",
@@ -138,7 +138,7 @@ fn by_size(table: &mut Table, era: &Era) {
             label: "128-byte stores",
             sides: GLOBAL_STORES,
             topic: Topic::Transactions,
-            measure: Weighted(&[(Count::Segments128, 4 * STEPS_PER_SECTOR)], "16-byte units"),
+            measure: Weighted(&[(Count::Segments128, 4 * STEPS_PER_SECTOR)], "units of 16 bytes"),
             grade: Grade::Documented,
             meaning: "Steps by 8 for each store transaction of 128 bytes. A real card counts only \
                       one TPC (3 SMs); this is the whole chip.",
@@ -179,7 +179,7 @@ fn greyed_out(table: &mut Table, era: &Era) {
             label: "all stores",
             sides: GLOBAL_STORES,
             topic: Topic::Transactions,
-            measure: Weighted(&[(Count::Sectors, STEPS_PER_SECTOR)], "16-byte units"),
+            measure: Weighted(&[(Count::Sectors, STEPS_PER_SECTOR)], "units of 16 bytes"),
             grade: Grade::Estimated,
             meaning: "Greyed out in Visual Profiler 2.3. Older tools count every store \
                       transaction here, in steps of 2, 4 and 8.",
@@ -214,7 +214,7 @@ fn other_spaces(table: &mut Table, era: &Era) {
             label: "local stores",
             sides: Sides { load: &[], ..LOCAL },
             topic: Topic::Transactions,
-            measure: Weighted(&[(Count::Sectors, STEPS_PER_SECTOR)], "16-byte units"),
+            measure: Weighted(&[(Count::Sectors, STEPS_PER_SECTOR)], "units of 16 bytes"),
             grade: Grade::Estimated,
             meaning: "Stores to local memory, in steps of 2, 4 and 8 for transactions of 32, 64 \
                       and 128 bytes.",

@@ -36,6 +36,9 @@ pub struct Props {
     pub line: Option<usize>,
     #[prop_or_default]
     pub language: Language,
+    /// Where these overlap, the later one shows.
+    #[prop_or_default]
+    pub tints: Vec<paint::Tint>,
 }
 
 /// What the user last did in the field.
@@ -54,8 +57,9 @@ pub fn Editor(props: &Props) -> Html {
     let marked = use_node_ref();
     let activity = use_mut_ref(Activity::default);
     let words = use_memo((), |_| Words::default());
-    let painted = use_memo((props.value.clone(), props.underline.clone()), |(text, underline)| {
-        paint::lines(text, props.language, underline.as_ref())
+    let looks = (props.value.clone(), props.tints.clone(), props.underline.clone());
+    let painted = use_memo(looks, |(text, tints, underline)| {
+        paint::lines(text, props.language, tints, underline.as_ref())
     });
 
     use_effect_with((area.clone(), props.value.clone()), |(area, value)| {

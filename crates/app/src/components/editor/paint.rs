@@ -8,8 +8,12 @@ use yew::AttrValue;
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Look {
     class: &'static str,
+    tint: &'static str,
     underlined: bool,
 }
+
+/// Some bytes of the text, and the class that gives them a background.
+pub type Tint = (Range<usize>, &'static str);
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Language {
@@ -45,11 +49,20 @@ fn colour_lesson(text: &str, classes: &mut [&'static str]) {
 }
 
 /// Each line as HTML. Lines that come out the same as before are left alone in the page.
-pub fn lines(text: &str, language: Language, underline: Option<&Range<usize>>) -> Vec<AttrValue> {
+pub fn lines(
+    text: &str,
+    language: Language,
+    tints: &[Tint],
+    underline: Option<&Range<usize>>,
+) -> Vec<AttrValue> {
     let mut classes = vec![""; text.len() + 1];
     match language {
         Language::Cuda => colour_cuda(text, &mut classes),
         Language::Lesson => colour_lesson(text, &mut classes),
+    }
+    let mut grounds = vec![""; text.len() + 1];
+    for (range, class) in tints {
+        grounds.get_mut(range.clone()).unwrap_or_default().fill(class);
     }
     // An error at a gap or at the end has no width, so it takes the character before.
     let underline = underline.map_or(0..0, |span| {
@@ -62,7 +75,8 @@ pub fn lines(text: &str, language: Language, underline: Option<&Range<usize>>) -
     let mut open = Look::default();
     let mut run_start = 0;
     for (at, c) in text.char_indices().chain([(text.len(), '\n')]) {
-        let look = Look { class: classes[at], underlined: underline.contains(&at) };
+        let look =
+            Look { class: classes[at], tint: grounds[at], underlined: underline.contains(&at) };
         let is_break = c == '\n' || c == '\r';
         if look != open || is_break {
             line += &piece(&text[run_start..at], open);
@@ -83,5 +97,5 @@ fn piece(text: &str, look: Look) -> String {
         return text;
     }
     let tag = if look.underlined { "mark" } else { "span" };
-    format!(r#"<{tag} class="{}">{text}</{tag}>"#, look.class)
+    format!(r#"<{tag} class="{} {}">{text}</{tag}>"#, look.class, look.tint)
 }

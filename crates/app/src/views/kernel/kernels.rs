@@ -1,11 +1,8 @@
 //! A file's kernels with the worst first, and the launches of the chosen one.
 
-use std::cmp::Reverse;
-
-use engine::{Cost, Quality, Surveyed, SurveyedLaunch};
+use engine::{Glance, Surveyed, SurveyedLaunch};
 use scenario::Change;
 use store::Verb;
-use words::times;
 use yew::prelude::*;
 
 use crate::app::{App, Props};
@@ -23,15 +20,12 @@ pub fn Kernels(Props { app }: &Props) -> Html {
     if kernels.is_empty() {
         let unchecked = |info: &cuda::KernelInfo| Surveyed {
             name: info.name.clone(),
-            quality: Quality::Neutral,
-            worst: None,
+            glance: Glance::UNCHECKED,
         };
         kernels = engine::parsed(scenario).kernels().iter().map(unchecked).collect();
     }
-    kernels.sort_by_key(|kernel| Reverse(kernel.worst.map(Cost::excess_bytes)));
     let chosen = engine::chosen_kernel(scenario);
-    let mut launches = if looks { engine::survey_launches(scenario) } else { Vec::new() };
-    launches.sort_by_key(|launch| Reverse(launch.worst.map(Cost::excess_bytes)));
+    let launches = if looks { engine::survey_launches(scenario) } else { Vec::new() };
     html! {
         <>
             if kernels.len() > usize::from(chosen.is_some()) {
@@ -52,12 +46,12 @@ fn kernel_button(app: &App, kernel: &Surveyed, chosen: Option<&String>) -> Html 
     html! {
         <button
             type="button"
-            class={quality_class(kernel.quality)}
+            class={quality_class(kernel.glance.quality)}
             aria-pressed={truth(chosen == Some(&kernel.name))}
             onclick={app.sends(Verb::ChooseKernel(kernel.name.clone()))}
         >
             <code>{ &kernel.name }</code>
-            { badge(kernel.worst) }
+            { badge(kernel.glance) }
         </button>
     }
 }
@@ -66,20 +60,20 @@ fn launch_button(app: &App, launch: &SurveyedLaunch) -> Html {
     html! {
         <button
             type="button"
-            class={quality_class(launch.quality)}
+            class={quality_class(launch.glance.quality)}
             aria-pressed={truth(engine::chosen_launch(app.scenario()) == Some(launch.call))}
             onclick={app.sends(Change::Call(Some(launch.call)))}
         >
             { format!("Launch {}, line {}", launch.call + 1, launch.line) }
-            { badge(launch.worst) }
+            { badge(launch.glance) }
         </button>
     }
 }
 
-fn badge(worst: Option<Cost>) -> Html {
+fn badge(glance: Glance) -> Html {
     html! {
-        if let Some(worst) = worst {
-            { " " }<b>{ times(worst.times_ideal()) }</b>
+        if let Some(badge) = report::notes::glance_badge(glance) {
+            { " " }<b>{ badge }</b>
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use cuda::Origin;
 use engine::{Assumption, BoundKernel, LaunchPart};
-use scenario::{Problem, Scenario, dimensions};
+use scenario::Problem;
 use yew::prelude::*;
 
 use crate::app::{App, Props};
@@ -14,15 +14,24 @@ const READY_MADE_CONTENTS: [&str; 2] = ["identity", "shuffled"];
 #[component]
 pub fn Fields(Props { app }: &Props) -> Html {
     let kernel = BoundKernel::of(app.scenario()).ok();
-    let parts = parts(app, kernel.as_ref());
-    let mut in_source = engine::assumptions(app.scenario());
-    in_source.retain(|assumption| !assumption.can_be_typed());
+    let assumptions = engine::assumptions(app.scenario());
+    let parts = parts(app, kernel.as_ref(), &assumptions);
+    let field = |part| part_field(app, part, kernel.as_ref(), &assumptions);
     html! {
         <>
-            <>{ for parts.into_iter().map(|part| part_field(app, part, kernel.as_ref())) }</>
-            { for in_source.iter().map(assumed_in_source) }
+            <>{ for parts.into_iter().map(field) }</>
+            { for assumptions.iter().filter(|it| !it.can_be_typed()).map(assumed_in_source) }
         </>
     }
+}
+
+/// The fields of the whole-number arguments alone, for a slide.
+pub fn argument_fields(app: &App) -> Html {
+    let Ok(kernel) = BoundKernel::of(app.scenario()) else { return Html::default() };
+    let assumptions = engine::assumptions(app.scenario());
+    let field =
+        |name: &str| part_field(app, LaunchPart::Arg(name.into()), Some(&kernel), &assumptions);
+    kernel.whole_arguments().names().map(field).collect()
 }
 
 /// An assumption that only a change to the source replaces.
@@ -37,7 +46,7 @@ fn assumed_in_source(assumption: &Assumption) -> Html {
 }
 
 /// The parts that have a field. Typing into one must not move it, so the order ignores who gave it.
-fn parts(app: &App, kernel: Option<&BoundKernel>) -> Vec<LaunchPart> {
+fn parts(app: &App, kernel: Option<&BoundKernel>, assumptions: &[Assumption]) -> Vec<LaunchPart> {
     let scenario = app.scenario();
     let Some(typed) = scenario.kernel() else { return Vec::new() };
     let source = engine::parsed(scenario);
@@ -51,8 +60,8 @@ fn parts(app: &App, kernel: Option<&BoundKernel>) -> Vec<LaunchPart> {
         parts.extend(deciding.map(|scalar| LaunchPart::Arg(scalar.name.clone())));
         others.extend(kernel.program.deciding.iter().cloned().map(LaunchPart::Data));
     }
-    let assumed = engine::assumptions(scenario).into_iter().filter(Assumption::can_be_typed);
-    others.extend(assumed.map(|assumption| assumption.part));
+    let assumed = assumptions.iter().filter(|assumption| assumption.can_be_typed());
+    others.extend(assumed.map(|assumption| assumption.part.clone()));
     // What has been typed keeps its field even while the source does not compile.
     others.extend(scenario.args.names().map(|name| LaunchPart::Arg(name.into())));
     others.extend(typed.defines.names().map(|name| LaunchPart::Define(name.into())));
@@ -72,29 +81,14 @@ fn parts(app: &App, kernel: Option<&BoundKernel>) -> Vec<LaunchPart> {
     parts
 }
 
-/// What the user typed for a part. This needs no kernel that compiles.
-fn typed(scenario: &Scenario, part: &LaunchPart) -> Option<String> {
-    let kernel = scenario.kernel()?;
-    let text = match part {
-        LaunchPart::Grid => dimensions(scenario.grid?, ", "),
-        LaunchPart::Block => dimensions(scenario.block?, ", "),
-        LaunchPart::Template => kernel.template.join(", "),
-        LaunchPart::TemplateArgument(name) => {
-            let source = engine::parsed(scenario);
-            let parameters = &source.kernel(kernel.name.as_deref()).ok()?.template;
-            kernel.template.get(parameters.iter().position(|it| it == name)?)?.clone()
-        }
-        LaunchPart::Arg(name) => scenario.args.get(name)?.into(),
-        LaunchPart::Data(name) => kernel.data.get(name)?.into(),
-        LaunchPart::Define(name) => kernel.defines.get(name)?.into(),
-    };
-    Some(text).filter(|text| !text.is_empty())
-}
-
-pub fn part_field(app: &App, part: LaunchPart, kernel: Option<&BoundKernel>) -> Html {
-    let typed = typed(app.scenario(), &part);
+fn part_field(
+    app: &App,
+    part: LaunchPart,
+    kernel: Option<&BoundKernel>,
+    assumptions: &[Assumption],
+) -> Html {
+    let typed = part.typed_in(app.scenario());
     let in_code = kernel.and_then(|kernel| kernel.in_code(&part));
-    let assumptions = engine::assumptions(app.scenario());
     let assumed = assumptions.iter().find(|it| it.part == part && it.can_be_typed());
     let overridden = in_code.as_ref().filter(|code| typed.as_ref().is_some_and(|it| it != *code));
     let value = typed.clone().or(assumed.map(|it| it.value.clone())).or(in_code.clone());

@@ -1,5 +1,6 @@
 //! A pasted kernel: its source, the cost of each load and store, and any one of them in full.
 
+mod accesses;
 mod files;
 mod kernels;
 mod launch;
@@ -10,20 +11,22 @@ use engine::{BoundKernel, Finding, Findings};
 use scenario::{Control, Figures};
 use yew::prelude::*;
 
-pub use self::launch::part_field;
+pub use self::launch::argument_fields;
 pub use self::source::SourceEditor;
 use self::source::SourceProblem;
 use crate::app::{App, Props, Shared};
 use crate::components::widgets::Scroll;
-use crate::components::{CardSearch, Chart, Editing, Fold, FoldedReadout, Stage};
+use crate::components::{CardSearch, Chart, Editing, FixCards, Fold, FoldedReadout, Stage};
 use crate::data::{self, DataView};
-use crate::hooks::use_settled;
+use crate::hooks::{use_fixes, use_settled};
 
 #[component]
 pub fn KernelView(Props { app }: &Props) -> Html {
     let view = app.view();
     let findings = use_findings(app);
-    let fixes = crate::hooks::use_fixes(app);
+    let fixes = use_fixes(app);
+    let known_fixes = fixes.as_deref().map_or(&[][..], Vec::as_slice);
+    let best_fix = known_fixes.first().map(|fix| fix.speedup);
     let chart_open = use_state_eq(|| view.chart != scenario::Chart::default() || view.table);
     let toggle_chart = {
         let open = chart_open.setter();
@@ -65,11 +68,14 @@ pub fn KernelView(Props { app }: &Props) -> Html {
             </section>
             <div class="results">
                 <kernels::Kernels app={app.clone()} />
-                <summary::Summary app={app.clone()} {findings}>
+                <summary::Summary app={app.clone()} findings={findings.clone()} {best_fix}>
                     if view.figures != Figures::Addresses && data::has_something_to_say(app) {
                         <DataView app={app.clone()} />
                     }
-                    <crate::components::FixCards app={app.clone()} {fixes} />
+                    <FixCards app={app.clone()} fixes={fixes.clone()} />
+                    if let Some(found) = findings.as_ref().filter(|_| !view.hide) {
+                        { accesses::list(app, found, known_fixes) }
+                    }
                 </summary::Summary>
                 if app.scene.is_some() {
                     <Stage app={app.clone()} />
@@ -100,7 +106,11 @@ pub fn use_findings(app: &App) -> Option<Shared<Findings>> {
 }
 
 fn is_selected(app: &App, finding: &Finding) -> bool {
-    app.scene.as_ref().is_some_and(|scene| scene.warp.requests.position.site == finding.number)
+    selected_site(app) == Some(finding.number)
+}
+
+fn selected_site(app: &App) -> Option<usize> {
+    Some(app.scene.as_ref()?.warp.requests.position.site)
 }
 
 /// "Line 7", or "tile.cuh, line 7".

@@ -1,5 +1,7 @@
 //! The kernel's source, with a cost beside each load and store, and the menus above it.
 
+use std::ops::Range;
+
 use cuda::Origin;
 use engine::{Finding, Findings, Quality};
 use report::findings;
@@ -30,13 +32,15 @@ pub struct EditorProps {
 pub fn SourceEditor(EditorProps { app, findings }: &EditorProps) -> Html {
     let source = source_of(app.scenario());
     let all = findings.as_ref().filter(|_| !app.view().hide).map_or(&[][..], |found| &found.all);
+    let is_exact = findings.as_ref().is_some_and(|found| found.timed.exact);
     // What is in a header stands beside its `#include`.
     let line_of = |finding: &Finding| match finding.site.file {
         Some(_) => cuda::line_of(source, finding.site.span.start),
         None => finding.site.line,
     };
     let lines = all.chunk_by(|a, b| line_of(a) == line_of(b));
-    let margin: Vec<_> = lines.map(|line| (line_of(&line[0]), costs(app, line))).collect();
+    let margin: Vec<_> =
+        lines.map(|line| (line_of(&line[0]), costs(app, line, is_exact))).collect();
     let underline = source_problem(app).as_ref().and_then(span_in_source);
     let line = match &underline {
         Some(span) if app.problem.is_some() => Some(cuda::line_of(source, span.start)),
@@ -49,17 +53,27 @@ pub fn SourceEditor(EditorProps { app, findings }: &EditorProps) -> Html {
             oninput={app.on(|text| Verb::Adjust(Change::Source(text).into()))}
             hint="Paste a kernel, or a whole .cu file"
             margin={Some(margin)}
+            tints={tints(all)}
             {underline}
             {line}
         />
     }
 }
 
+/// A background for each access in the source, with waste over whatever it holds or is part of.
+fn tints(all: &[Finding]) -> Vec<(Range<usize>, &'static str)> {
+    let with = |quality: Quality, class: &'static str| {
+        let chosen = all.iter().filter(move |it| it.quality() == quality && it.site.file.is_none());
+        chosen.map(move |finding| (finding.site.span.clone(), class))
+    };
+    with(Quality::Good, "wanted").chain(with(Quality::Wasteful, "wasted")).collect()
+}
+
 fn source_of(scenario: &Scenario) -> &str {
     scenario.kernel().map_or("", |kernel| &kernel.source)
 }
 
-fn costs(app: &App, line: &[Finding]) -> Html {
+fn costs(app: &App, line: &[Finding], is_exact: bool) -> Html {
     let is_wasteful = |finding: &Finding| finding.quality() == Quality::Wasteful;
     let only_wasteful = line.len() > IN_MARGIN && line.iter().any(is_wasteful);
     let shown = line.iter().filter(|finding| !only_wasteful || is_wasteful(finding));
@@ -72,7 +86,7 @@ fn costs(app: &App, line: &[Finding]) -> Html {
             <button
                 type="button"
                 class={quality_class(finding.quality())}
-                title={format!("{}: {}", site.text, findings::summary(finding))}
+                title={format!("{}: {}", site.text, findings::summary(finding, is_exact))}
                 aria-label={name}
                 aria-pressed={truth(super::is_selected(app, finding))}
                 onclick={app.sends(ViewChange::Selection(finding.selection()))}
@@ -94,7 +108,7 @@ fn source_problem(app: &App) -> Option<Problem> {
 }
 
 /// An error in a built-in declaration has an empty span at 0, which marks nothing.
-fn span_in_source(problem: &Problem) -> Option<std::ops::Range<usize>> {
+fn span_in_source(problem: &Problem) -> Option<Range<usize>> {
     problem.span_in(&Origin::Source).filter(|span| span.end > 0)
 }
 
@@ -157,7 +171,7 @@ pub fn Toolbar(Props { app }: &Props) -> Html {
 
 fn recent(app: &App) -> Html {
     let drafts = &app.store.drafts.kernels;
-    let mut options: Options<Option<usize>> = vec![(None, "Recent kernels…".into())];
+    let mut options: Options<Option<usize>> = vec![(None, "Recent…".into())];
     let titles = drafts.iter().map(|draft| title(source_of(draft)).into());
     options.extend((0..).map(Some).zip(titles));
     let onpick = app.with(|app, pick: Option<usize>| {

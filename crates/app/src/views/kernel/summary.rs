@@ -1,29 +1,32 @@
-//! A kernel's verdict, and its loads and stores with the worst first.
+//! A kernel's verdict: its time, a bar for each limit, and what those rest on.
 
-use engine::{Dependence, Finding, Findings};
-use report::findings;
-use scenario::ViewChange;
+use engine::{Dependence, Findings, Timed};
+use report::{Headline, findings, notes};
+use scenario::Page;
+use store::Verb;
 use yew::prelude::*;
 
 use super::SourceProblem;
 use crate::app::{App, Shared};
-use crate::components::widgets::{Scroll, truth, with_code};
-use crate::components::{GradeMark, HowWeKnow, Running, quality_class};
-
-/// Loads and stores that are listed; a kernel with more has its best left out.
-const LISTED: usize = 24;
+use crate::components::widgets::with_code;
+use crate::components::{HowWeKnow, Limits, Running, quality_class};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub app: App,
     pub findings: Option<Shared<Findings>>,
-    /// What stands between the verdict and the list.
+    /// The greatest speed-up among the kernel's fixes.
+    pub best_fix: Option<f64>,
+    /// What stands under the verdict.
     pub children: Html,
 }
 
 #[component]
-pub fn Summary(Props { app, findings, children }: &Props) -> Html {
+pub fn Summary(Props { app, findings, best_fix, children }: &Props) -> Html {
     let is_blank = app.scenario().kernel().is_some_and(|kernel| kernel.source.trim().is_empty());
+    let pinned = use_memo(app.state().versus.clone(), |pinned| {
+        Timed::estimate(pinned.as_ref().filter(|it| it.kernel().is_some())?).ok()
+    });
     html! {
         <section class="findings" aria-label="Summary">
             if is_blank {
@@ -40,45 +43,67 @@ pub fn Summary(Props { app, findings, children }: &Props) -> Html {
                         <h2>{ "Which of this kernel's accesses cost too much?" }</h2>
                     </div>
                 } else if let Some(found) = findings {
-                    { verdict(app, found) }
+                    { verdict(app, found, *best_fix) }
+                    { basis(app, found) }
+                    if let Some(pinned) = &*pinned {
+                        { against_pinned(app, pinned, &found.timed) }
+                    }
                 } else {
                     <p class="waiting muted" aria-busy="true">{ "Checking…" }</p>
                 }
-                <Running app={app.clone()} />
                 { children.clone() }
-                if let Some(found) = findings.as_ref().filter(|_| !app.view().hide) {
-                    { list(app, found) }
-                }
             }
         </section>
     }
 }
 
-fn verdict(app: &App, found: &Findings) -> Html {
-    let headline = findings::headline(found);
-    let evidence = found.reached().map(|finding| finding.evidence).reduce(engine::Evidence::and);
-    let selected = found.all.iter().find(|finding| super::is_selected(app, finding));
-    let cause = selected
-        .and_then(|it| Some((super::place(&it.site), report::advice(it, found.shape)?.why)));
+fn verdict(app: &App, found: &Findings, best_fix: Option<f64>) -> Html {
+    let headline = report::headline(found, best_fix);
+    let warnings = found.warnings.iter().skip(usize::from(headline.tells_warning));
     html! {
         <div class={classes!("verdict", quality_class(headline.quality))}>
-            <h2>{ (!found.exact).then_some("≈ ") }{ with_code(&headline.sentence) }</h2>
+            <h2>{ sentence(&headline) }</h2>
             <div class="detail">
                 <p>{ with_code(&headline.detail) }</p>
-                if let Some(evidence) = evidence {
-                    <HowWeKnow {evidence} />
+                <HowWeKnow evidence={found.timed.evidence} />
+            </div>
+            for warning in warnings {
+                <p class="warning">{ with_code(&notes::warning(warning)) }</p>
+            }
+            <Limits app={app.clone()} timed={found.timed.clone()} />
+        </div>
+    }
+}
+
+fn sentence(Headline { sentence, emphasis, .. }: &Headline) -> Html {
+    match emphasis.as_ref().and_then(|words| Some((words, sentence.split_once(words)?))) {
+        Some((words, (before, after))) => {
+            html! { <>{ with_code(before) }<em>{ words }</em>{ with_code(after) }</> }
+        }
+        None => with_code(sentence),
+    }
+}
+
+/// What was run, and how much of it has been counted.
+fn basis(app: &App, found: &Findings) -> Html {
+    html! {
+        <>
+            <div class="basis muted small">
+                <span>
+                    <code>{ findings::launch(found) }</code>
+                    { format!(" on {}. ", app.scenario().gpu.card.name) }
+                    <b>{ report::time::measured(&found.timed) }</b>
+                </span>
+                <Running app={app.clone()} />
+                if app.state().versus.is_none() {
+                    <button type="button" class="link" onclick={app.sends(Verb::PinKernel(true))}>
+                        { "Pin to compare" }
+                    </button>
                 }
             </div>
-            if let Some((place, why)) = cause {
-                <p><b>{ format!("{place}: ") }</b>{ with_code(&why) }</p>
+            for note in &found.notes {
+                <p class="muted small">{ with_code(&notes::note(note)) }</p>
             }
-            <p class="muted small">
-                <code>{ findings::launch(found) }</code>
-                { format!(" on {}.", app.scenario().gpu.title()) }
-                for note in &found.notes {
-                    { " " }{ with_code(&findings::note(note)) }
-                }
-            </p>
             if !found.assumed.is_empty() {
                 <p class="small assumptions">
                     { "Some values are assumed. They are marked under the code, where you can \
@@ -86,7 +111,19 @@ fn verdict(app: &App, found: &Findings) -> Html {
                     { for found.dependences.iter().map(|it| try_other_value(app, it)) }
                 </p>
             }
-        </div>
+        </>
+    }
+}
+
+fn against_pinned(app: &App, pinned: &Timed, now: &Timed) -> Html {
+    html! {
+        <p class="bar">
+            <b>{ report::time::against_pinned(pinned, now) }</b>
+            <button type="button" onclick={app.sends(Verb::Go(Page::Compare))}>
+                { "Side by side" }
+            </button>
+            <button type="button" onclick={app.sends(Verb::PinKernel(false))}>{ "Unpin" }</button>
+        </p>
     }
 }
 
@@ -99,58 +136,5 @@ fn try_other_value(app: &App, dependence: &Dependence) -> Html {
         <button type="button" class="link" onclick={app.sends(change)}>
             { format!("Try {} = {value}", part.name()) }
         </button>
-    }
-}
-
-fn list(app: &App, found: &Findings) -> Html {
-    let ranked = found.worst_first();
-    html! {
-        <Scroll label="Loads and stores, the worst first">
-            <ul class="figures">
-                { for ranked.iter().take(LISTED).map(|finding| row(app, finding, found)) }
-                if ranked.len() > LISTED {
-                    <li class="muted">
-                        { format!("…and {} more, none worse than these.", ranked.len() - LISTED) }
-                    </li>
-                }
-            </ul>
-        </Scroll>
-    }
-}
-
-fn row(app: &App, finding: &Finding, found: &Findings) -> Html {
-    let site = &finding.site;
-    let selected = super::is_selected(app, finding);
-    let advice = report::advice(finding, found.shape).filter(|_| selected);
-    let assumptions = report::assumptions(finding);
-    let kind = findings::kind(finding);
-    html! {
-        <li>
-            <button
-                type="button"
-                class="figure"
-                aria-pressed={truth(selected)}
-                onclick={app.sends(ViewChange::Selection(finding.selection()))}
-            >
-                <code>{ &site.text }</code>
-                <span class="beside"><GradeMark evidence={finding.evidence} /></span>
-                <span class={classes!("value", quality_class(finding.quality()))}>
-                    <b>{ findings::badge(finding) }</b>
-                </span>
-                <span class="working">
-                    { format!("{}, {kind}. {}", super::place(site), findings::summary(finding)) }
-                </span>
-            </button>
-            if advice.is_some() || !assumptions.is_empty() {
-                <div class="opened">
-                    if let Some(advice) = advice {
-                        <p><b>{ "The usual fix: " }</b>{ with_code(&advice.fix) }</p>
-                    }
-                    for assumption in &assumptions {
-                        <p><b>{ "Assumed: " }</b>{ with_code(assumption) }</p>
-                    }
-                </div>
-            }
-        </li>
     }
 }

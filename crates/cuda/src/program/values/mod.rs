@@ -57,7 +57,8 @@ impl ValueProgram {
             let call = sources.text(span.file).get(span.range()).unwrap_or_default();
             Random::seed_of(call.split('(').next().unwrap_or_default().trim())
         });
-        Program::new(graph, sources, launch, target).map(|program| Self { program })
+        Program::new(graph, sources, launch, target, ir::NVCC_PASSES)
+            .map(|program| Self { program })
     }
 
     /// `args` are this kernel's own. The original's come first, and one that neither has is random.

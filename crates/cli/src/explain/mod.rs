@@ -1,15 +1,15 @@
 //! `warpscope explain`: one access or a whole kernel, in readable text.
 
-use std::cmp::Reverse;
+mod kernel;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use engine::{
-    Assumption, BoundKernel, Cost, Evidence, Finding, Findings, LaunchCounts, LaunchPart, Readings,
-    Scene, Surveyed, Viewpoint, WarpTrace, estimate, parsed, running, speeds,
+    Evidence, Findings, LaunchCounts, Readings, Scene, Timed, Viewpoint, WarpTrace, estimate,
+    parsed, running, speeds,
 };
 use model::{Counter, Tool};
-use report::{findings, grade_mark, grade_name, grade_note};
-use scenario::{Problem, Scenario, Workload, dimensions};
+use report::{grade_mark, grade_name, grade_note};
+use scenario::{Scenario, Workload, dimensions};
 use words::{capital, counted, reading, unit};
 
 use crate::failure::{Failure, describe};
@@ -30,14 +30,8 @@ pub fn command() -> Command {
         .arg(switch("steps", "Print every step of the warp's access, however many there are"))
         .arg(switch("all", "Print every counter that the profiler has, with its arithmetic"))
         .arg(switch("grades", "Print every number's grade and source, not only the doubtful ones"))
-        .arg(switch(
-            "json",
-            "Print one JSON object: the launch, what was assumed, and the counters",
-        ))
-        .arg(
-            switch("exact", "With --json, count all of a long launch, and not a sample")
-                .requires("json"),
-        )
+        .arg(switch("json", "Print one JSON object: the launch, its time, fixes and counters"))
+        .arg(switch("exact", "Count all of a long launch, and not a sample"))
         .args(crate::profile::arguments())
         .after_help(
             "Examples:
@@ -64,13 +58,13 @@ fn explain(matches: &ArgMatches) -> Result<(), Failure> {
     if let Some(outcome) = crate::profile::explain(matches, file.as_deref()) {
         return outcome;
     }
-    let state = input::prepared_state(matches, file.as_deref(), Scenario::clone)?;
+    let state = input::prepared_state(matches, file.as_deref(), |it| input::opened(it, matches))?;
     let scenario = running(&state);
     let failed = |problem| Failure::in_scenario(&problem, &scenario);
-    let counts = if matches.get_flag("json") && !matches.get_flag("exact") {
-        estimate(&scenario).map_err(failed)?
-    } else {
+    let counts = if matches.get_flag("exact") {
         launch::run(&scenario)?
+    } else {
+        estimate(&scenario).map_err(failed)?
     };
     warn_of_other_errors(&scenario);
     let scene = Scene::of(&scenario, Viewpoint::of(&state, Some(&counts))).map_err(failed)?;
@@ -98,6 +92,15 @@ fn explain(matches: &ArgMatches) -> Result<(), Failure> {
             let statement = report::statement(&scenario, &scene.warp.requests);
             text.line(format!("{}: {statement}", scenario.gpu.title()));
             text.warp(&scene.warp);
+            let timed = if scenario.is_launch() {
+                Timed::of(&scenario, &counts).ok()
+            } else {
+                Timed::quick(&scenario)
+            };
+            if let Some(timed) = timed {
+                text.line("");
+                text.graded(report::time::of_access(&timed), timed.evidence);
+            }
         }
         Some(findings) => {
             text.kernel(&scenario, findings).map_err(failed)?;
@@ -126,24 +129,6 @@ fn warn_of_other_errors(scenario: &Scenario) {
     if errors.len() > ERRORS_SHOWN {
         let more = counted((errors.len() - ERRORS_SHOWN) as u64, "more error");
         terminal::warn(&format!("The file has {more}."));
-    }
-}
-
-/// The flag that would give an assumed value.
-fn flag_for(assumption: &Assumption) -> String {
-    let Assumption { part, value, .. } = assumption;
-    let quoted = if value.contains(' ') { format!("'{value}'") } else { value.clone() };
-    match part {
-        _ if !assumption.can_be_typed() => format!("({}: {value})", part.name()),
-        LaunchPart::Grid | LaunchPart::Block => {
-            format!("--{} {}", part.name(), value.replace(' ', ""))
-        }
-        LaunchPart::Template => format!("--template {quoted}"),
-        LaunchPart::TemplateArgument(name) => format!("--template ({name} = {value})"),
-        LaunchPart::Arg(name) => format!("--arg {name}={quoted}"),
-        LaunchPart::Data(name) => format!("--data {name}={quoted}"),
-        LaunchPart::Define(name) if value.is_empty() => format!("(no -D {name})"),
-        LaunchPart::Define(name) => format!("-D {name}={quoted}"),
     }
 }
 
@@ -211,58 +196,6 @@ impl Explanation {
         self.line(format!("     {}", narration.remark));
     }
 
-    fn kernel(&mut self, scenario: &Scenario, found: &Findings) -> Result<(), Problem> {
-        let headline = findings::headline(found);
-        self.line(format!("{} on {}", findings::launch(found), scenario.gpu.title()));
-        self.paragraph(format!("{} {}", headline.sentence, headline.detail).trim_end());
-        for note in &found.notes {
-            self.line(findings::note(note));
-        }
-        let arguments = BoundKernel::of(scenario)?.whole_arguments();
-        if !arguments.is_empty() {
-            self.line(format!("Arguments, for --arg: {}.", report::values(&arguments)));
-        }
-        if !found.others.is_empty() {
-            let mut others: Vec<&Surveyed> = found.others.iter().collect();
-            others.sort_by_key(|other| Reverse(other.worst.map(Cost::excess_bytes)));
-            let others: Vec<String> = others.into_iter().map(findings::other_kernel).collect();
-            self.line(format!("Other kernels, for --kernel: {}.", others.join(", ")));
-        }
-        if !found.other_launches.is_empty() {
-            let others: Vec<String> =
-                found.other_launches.iter().map(findings::other_launch).collect();
-            self.line(format!("Its other launches, for --call: {}.", others.join(", ")));
-        }
-        if !found.assumed.is_empty() {
-            self.paragraph("Assumed, since the input does not say. These flags change it:");
-        }
-        for assumption in &found.assumed {
-            self.line(format!(
-                "  {:24} {}",
-                flag_for(assumption),
-                report::assumed::why(assumption)
-            ));
-        }
-        for finding in found.worst_first() {
-            self.finding(finding, found);
-        }
-        Ok(())
-    }
-
-    fn finding(&mut self, finding: &Finding, found: &Findings) {
-        let site = &finding.site;
-        self.paragraph(format!("  line {}: {} {}", site.line, findings::kind(finding), site.text));
-        let badge = capital(&findings::badge(finding));
-        self.graded(format!("    {badge}. {}", findings::summary(finding)), finding.evidence);
-        if let Some(advice) = report::advice(finding, found.shape) {
-            self.line(format!("    Why: {}", advice.why));
-            self.line(format!("    Fix: {}", advice.fix));
-        }
-        for assumption in report::assumptions(finding) {
-            self.line(format!("    Assumed: {assumption}"));
-        }
-    }
-
     fn counters(&mut self, scene: &Scene, counts: &LaunchCounts) {
         let Scenario { gpu, profiler, .. } = scene.scenario;
         let readings = Readings::new(&scene.scenario, &scene.warp, Some(counts));
@@ -275,8 +208,11 @@ impl Explanation {
         };
         let tool = Tool::of(gpu);
         self.paragraph(format!("What {} prints for {scope}:", tool.name()));
-        if let Some(caveat) = tool.caveat(gpu) {
-            self.line(format!("  {caveat}"));
+        if !counts.exact {
+            self.line("  These are approximate, from a sample. --exact counts everything.");
+        }
+        for note in report::counter_notes(gpu, &readings) {
+            self.line(format!("  {note}"));
         }
 
         let listed = if self.every_counter {

@@ -1,0 +1,2 @@
+__global__ void k(uchar4* o, const uchar4* a, int w, int h) { int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y; if (x >= w || y >= h) return; int s = 0; for (int dy = -1; dy <= 1; dy++) for (int dx = -1; dx <= 1; dx++) { uchar4 p = a[min(max(y + dy, 0), h - 1) * w + min(max(x + dx, 0), w - 1)]; s += p.x + p.y + p.z; } o[y * w + x] = make_uchar4(s, s, s, 255); }
+int main() { int w = 7680, h = 4320; k<<<dim3(w / 16, h / 16), dim3(16, 16)>>>(o, a, w, h); }
