@@ -150,6 +150,14 @@ impl Store {
             Verb::Adopt(lesson, record) => self.navigate(|store| store.adopt(&lesson, record)),
             Verb::OpenKernel(scenario) => self.navigate(|store| store.open_kernel(&scenario)),
             Verb::OpenOutput(output) => self.navigate(|store| store.open_output(output)),
+            Verb::Rewrite(scenario) => {
+                let old = self.state.clone();
+                self.navigate(|store| {
+                    store.state.scenario = *scenario;
+                    store.state.view.selection = Default::default();
+                });
+                self.drafts.edited(&old, &self.state);
+            }
             Verb::Relayout(scenario, selection) => self.navigate(|store| {
                 store.state.scenario = *scenario;
                 store.state.view.selection = selection;

@@ -62,6 +62,8 @@ pub enum Verb {
     /// The pointer or the key has been let go, or the field has been left.
     EndGesture,
     Replace(Side, Box<Scenario>),
+    /// Apply a fix, or undo it. The kernel is still the user's own, and comes with its launch.
+    Rewrite(Box<Scenario>),
     /// Lay the same data out in another way. The text that this rewrites stays among the drafts.
     Relayout(Box<Scenario>, Selection),
     /// Show a step, or the finished picture. Steps make no entry in the history.

@@ -3,10 +3,15 @@
 #define SIZE 33554432
 #endif
 
-// One array is read at another index, and stays as it is.
-__global__ void difference(const float* in, float* out, int n) {
+// Two arrays are read at other indices, and stay as they are.
+__global__ void normalise(const float* in, const float* stats, float* out, int n, int width) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n - 1) out[i] = in[i + 1] - in[i];
+  if (i < n) {
+    int row = i / width, col = i % width;
+    out[i] = (in[i] - stats[row]) * stats[col + 1];
+  }
 }
 
-void run(float* in, float* out, float*) { difference<<<(SIZE + 255) / 256, 256>>>(in, out, SIZE); }
+void run(float* in, float* stats, float* out) {
+  normalise<<<(SIZE + 255) / 256, 256>>>(in, stats, out, SIZE, 768);
+}

@@ -2,7 +2,7 @@
 
 use engine::{Change, Fix};
 use report::fixes;
-use scenario::{Scenario, Side};
+use scenario::Scenario;
 use store::Verb;
 use yew::prelude::*;
 
@@ -48,13 +48,15 @@ pub fn FixCards(Props { app, fixes }: &Props) -> Html {
             if let Some(applied) = applied {
                 { applied_card(app, applied, &history, undo) }
             }
-            { for found.iter().enumerate().map(|(place, fix)| card(app, fix, place == 0, &history)) }
+            for (place, fix) in found.iter().enumerate() {
+                { card(app, fix, place == 0, &history) }
+            }
         </section>
     }
 }
 
 fn replace(scenario: &Scenario) -> Verb {
-    Verb::Replace(Side::First, Box::new(scenario.clone()))
+    Verb::Rewrite(Box::new(scenario.clone()))
 }
 
 fn applied_card(app: &App, applied: &Applied, history: &History, undo: NodeRef) -> Html {
@@ -75,22 +77,20 @@ fn applied_card(app: &App, applied: &Applied, history: &History, undo: NodeRef) 
 fn card(app: &App, fix: &Fix, is_best: bool, history: &History) -> Html {
     html! {
         <article class="fix" aria-label={fixes::title(fix).replace('`', "")}>
-            <div>
-                <h3>{ with_code(&fixes::heading(fix)) }</h3>
-                <p>{ with_code(&fixes::why(fix)) }</p>
-                for condition in fixes::conditions(fix) {
-                    <p><b>{ with_code(&condition) }</b></p>
-                }
-                <p class="muted small">{ fixes::evidence(fix) }</p>
-            </div>
+            <h3>{ with_code(&fixes::heading(fix)) }</h3>
             if let Some(change) = &fix.change {
                 { buttons(app, fix, change, history) }
-                if !change.edits.is_empty() {
-                    <details open={is_best}>
-                        <summary>{ "The change" }</summary>
-                        { diff(app, change) }
-                    </details>
-                }
+            }
+            <p>{ with_code(&fixes::why(fix)) }</p>
+            for condition in fixes::conditions(fix) {
+                <p><b>{ with_code(&condition) }</b></p>
+            }
+            <p class="muted small">{ fixes::evidence(fix) }</p>
+            if let Some(change) = fix.change.as_ref().filter(|change| !change.edits.is_empty()) {
+                <details open={is_best}>
+                    <summary>{ "The change" }</summary>
+                    { diff(app, change) }
+                </details>
             }
         </article>
     }

@@ -12,7 +12,7 @@ use crate::syntax::ast::{Binary, Expr, ExprKind};
 /// Half a warp along a row still reads whole sectors.
 const NARROWEST_BLOCK: u32 = WARP as u32 / 2;
 /// A warp to each row, and a size that fills any SM.
-pub(super) const PLANE_BLOCK: [u32; 3] = [WARP as u32, 8, 1];
+pub const PLANE_BLOCK: [u32; 3] = [WARP as u32, 8, 1];
 
 impl<'a> Rewriter<'a> {
     /// Gives x the part that y has, and y that of x.
@@ -88,8 +88,7 @@ impl<'a> Rewriter<'a> {
     /// The same threads in blocks of another shape.
     pub fn reshape_block(&self, block: [u32; 3]) -> Option<Rewrite> {
         let relaunch = Relaunch::Regroup { swapped: false, block, span: block };
-        let can_change = self.takes_any_block() && !self.global_indices().is_empty();
-        can_change.then(|| Rewrite { edits: self.free_widths(|axis| axis), relaunch })
+        self.takes_any_block().then(|| Rewrite { edits: self.free_widths(|axis| axis), relaunch })
     }
 
     /// More blocks, for a kernel that strides by the size of its grid.

@@ -18,20 +18,24 @@ struct Sizes<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    /// The edits that give every `<<<…>>>` of the kernel its new launch.
-    pub fn relaunch_edits(&self, relaunch: Relaunch) -> Vec<TextEdit> {
-        let mut edits = Vec::new();
+    /// The edits that give every `<<<…>>>` of the kernel its new launch. `None` if there is none.
+    pub fn relaunch_edits(&self, relaunch: Relaunch) -> Option<Vec<TextEdit>> {
+        let mut found: Option<Vec<TextEdit>> = None;
         for (function, body) in functions(self.items) {
             for expr in body.expressions() {
                 if let ExprKind::Launch(launch) = &*expr.kind
-                    && matches!(&*launch.kernel.kind, ExprKind::Path(path) if path.last.name == *self.function.name())
+                    && let ExprKind::Path(kernel) = &*launch.kernel.kind
+                    && kernel.last.name == *self.function.name()
                 {
-                    edits.extend(self.edit_launch(function, body, launch, relaunch));
+                    found
+                        .get_or_insert_default()
+                        .extend(self.edit_launch(function, body, launch, relaunch));
                 }
             }
         }
+        let mut edits = found?;
         edits.retain(|edit| self.source.get(edit.range.clone()) != Some(&edit.text));
-        edits
+        Some(edits)
     }
 
     fn edit_launch(

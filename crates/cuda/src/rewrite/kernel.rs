@@ -31,7 +31,6 @@ pub struct Rewriter<'a> {
 /// `blockIdx.x * width + threadIdx.x`, in any order and by any names.
 pub(super) struct GlobalIndex<'a> {
     pub axis: Axis,
-    pub thread: &'a Expr,
     /// `blockDim.x`, or a constant that equals it.
     pub width: &'a Expr,
 }
@@ -208,7 +207,7 @@ impl<'a> Rewriter<'a> {
                     .map(|it| it.1)
                     .next()
             })?;
-            Some(GlobalIndex { axis, thread, width })
+            Some(GlobalIndex { axis, width })
         })
     }
 
@@ -228,11 +227,20 @@ impl<'a> Rewriter<'a> {
                 .any(|expr| matches!(*expr.kind, ExprKind::Asm(_) | ExprKind::Lambda(_)))
     }
 
-    /// Whether a block of another size may be launched: `__launch_bounds__` forbids some.
+    /// Whether blocks of another size may be launched: each thread finds its place in the whole
+    /// grid, and no `__launch_bounds__` forbids it.
     pub(super) fn takes_any_block(&self) -> bool {
         let before = self.source.get(..self.body.span.start as usize).unwrap_or_default();
         let head = before.rsplit([';', '}']).next().unwrap_or_default();
-        !self.cooperates() && !head.contains("__launch_bounds__")
+        let indices = self.global_indices();
+        let is_global = |axis: Axis| {
+            self.shape.block[axis.index()] == 1 && self.shape.grid[axis.index()] == 1
+                || indices.iter().any(|index| index.axis == axis)
+        };
+        is_global(Axis::X)
+            && is_global(Axis::Y)
+            && !self.cooperates()
+            && !head.contains("__launch_bounds__")
     }
 
     /// The type that a pointer parameter points to, as it is written.

@@ -16,6 +16,7 @@ mod tile;
 mod tree;
 mod vector;
 
+pub use self::blocks::PLANE_BLOCK;
 pub use self::edit::{TextEdit, apply_edits};
 pub use self::kernel::Rewriter;
 pub use self::relaunch::Relaunch;

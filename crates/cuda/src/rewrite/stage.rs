@@ -5,76 +5,82 @@
 
 use std::ops::Range;
 
-use ir::{Axis, Coordinate};
+use ir::{Axis, Coordinate, Span};
 use model::WARP;
 
 use super::blocks::PLANE_BLOCK;
 use super::edit::{TextEdit, edited, operand, reindented, removal};
-use super::tree::holds;
+use super::tree::{ADD, CountedLoop, LESS, holds};
 use super::{Relaunch, Rewrite, Rewriter};
 use crate::syntax::ast::{Expr, ExprKind, Stmt, StmtKind, Variable};
 
 const SIDE: u32 = WARP as u32;
 
-/// The names that the new code uses.
-struct Names {
+struct Staging<'a> {
+    rewriter: &'a Rewriter<'a>,
     tile: String,
+    /// The variable that takes a block down the tile.
     counter: String,
+    /// The loop in which the kernel does that already, if it has one.
+    rows: Option<CountedLoop<'a>>,
 }
 
 impl<'a> Rewriter<'a> {
     /// `access` is the load or store that runs down a column.
-    pub fn stage_through_tile(&self, access: Range<usize>) -> Option<Rewrite> {
-        let axes = self.global_indices();
-        let has_axis = |axis| axes.iter().any(|index| index.axis == axis);
-        let is_straight =
-            self.body.descendants().iter().all(|it| !matches!(*it.kind, StmtKind::Loop(_)));
-        if !(has_axis(Axis::X) && has_axis(Axis::Y) && is_straight && self.takes_any_block())
-            || self.shape.block[2] > 1
-        {
-            return None;
-        }
-        let element = *self
-            .expressions
-            .iter()
-            .find(|it| it.span.range() == access && it.element().is_some())?;
+    pub fn stage_through_tile(&'a self, access: Range<usize>) -> Option<Rewrite> {
+        let is_access = |expr: &&Expr| expr.span.range() == access && expr.element().is_some();
+        let element = self.expressions.iter().copied().find(is_access)?;
         let stored = self.expressions.iter().find_map(|expr| match &*expr.kind {
             ExprKind::Assign { target, value, .. } if std::ptr::eq(target, element) => Some(value),
             _ => None,
         });
         let value = stored.unwrap_or(element);
         let ty = self.element_type(element.element()?.0)?;
-        let names = Names { tile: self.fresh_name("tile"), counter: self.fresh_name("j") };
-
-        let (statement, later) = path_to(self.body, value)?;
-        let mut fill = self.place_threads(&names, stored.is_none())?;
-        let computed = edited(self.source, value.span.range(), &fill)?;
-        for span in later.iter().map(|it| it.span).chain([statement.span]) {
-            fill.retain(|edit| !span.range().contains(&edit.range.start));
-        }
-        fill.extend(later.iter().map(|it| removal(self.source, it.span)));
-        let cell = names.cell(stored.is_none());
-        fill.push(TextEdit::replace(statement.span, format!("{cell} = {computed};")));
-
-        let mut drain = self.place_threads(&names, stored.is_some())?;
-        drain.retain(|edit| !value.span.range().contains(&edit.range.start));
-        drain.push(TextEdit::replace(value.span, names.cell(stored.is_some())));
+        let staging = self.staging()?;
+        let fill = staging.fill(value, stored.is_none())?;
+        let drain = staging.drain(value, stored.is_some())?;
 
         let (indent, _) = self.indents();
-        let Names { tile, .. } = &names;
-        let code = format!(
-            "__shared__ {ty} {tile}[{SIDE}][{SIDE} + 1];  // The extra column avoids bank conflicts.\n\
-             {}\n{indent}__syncthreads();\n{}",
-            self.each_row(&names, fill)?,
-            self.each_row(&names, drain)?,
+        let tile = &staging.tile;
+        let text = format!(
+            "__shared__ {ty} {tile}[{SIDE}][{SIDE} + 1];  \
+             // The extra column avoids bank conflicts.\n\
+             {fill}\n{indent}__syncthreads();\n{drain}"
         );
+        let square =
+            Relaunch::Regroup { swapped: false, block: PLANE_BLOCK, span: [SIDE, SIDE, 1] };
         Some(Rewrite {
-            edits: vec![TextEdit { range: self.code_range()?, text: code }],
-            relaunch: Relaunch::Regroup {
-                swapped: false,
-                block: PLANE_BLOCK,
-                span: [SIDE, SIDE, 1],
-            },
+            edits: vec![TextEdit { range: self.code_range()?, text }],
+            relaunch: if staging.rows.is_some() { Relaunch::Same } else { square },
+        })
+    }
+
+    fn staging(&'a self) -> Option<Staging<'a>> {
+        let [width, height, depth] = self.shape.block;
+        let mut loops = self.body.descendants();
+        loops.retain(|statement| matches!(*statement.kind, StmtKind::Loop(_)));
+        let goes_down_tile = |rows: &CountedLoop<'a>| {
+            let is_height = |stride: &'a Expr| {
+                self.value(stride) == Some(height.into())
+                    || stride.coordinate() == Some((Coordinate::BlockDim, Axis::Y))
+            };
+            let end = rows.condition.binary(LESS).and_then(|(_, end)| self.value(end));
+            rows.start.literal() == Some(0)
+                && rows.stride().is_some_and(is_height)
+                && end == Some(SIDE.into())
+                && width == SIDE
+        };
+        let rows = match loops[..] {
+            [] if self.takes_any_block() => None,
+            [only] if !self.cooperates() => Some(only.counted_loop().filter(goes_down_tile)?),
+            _ => return None,
+        };
+        let counter = rows.as_ref().map_or_else(|| self.fresh_name("j"), |it| it.counter.into());
+        (depth == 1 && height > 1).then(|| Staging {
+            rewriter: self,
+            tile: self.fresh_name("tile"),
+            counter,
+            rows,
         })
     }
 
@@ -84,62 +90,30 @@ impl<'a> Rewriter<'a> {
         let start = self.body.statements().first()?.span.start as usize;
         Some(start..self.body.span.start as usize + 1 + inside.trim_end().len())
     }
-
-    /// Makes the body that of one thread in a square block.
-    fn place_threads(&self, names: &Names, is_turned: bool) -> Option<Vec<TextEdit>> {
-        let indices = self.global_indices();
-        let place = names.place(is_turned);
-        let mut edits = Vec::new();
-        for expr in &self.expressions {
-            let text = match expr.coordinate() {
-                None | Some((Coordinate::BlockIdx, _) | (_, Axis::Z)) => continue,
-                Some((Coordinate::GridDim, _)) => return None,
-                Some((Coordinate::BlockDim, _)) => SIDE.to_string(),
-                Some((Coordinate::ThreadIdx, axis)) => {
-                    let text = &place[axis.index()];
-                    let is_term = indices.iter().any(|index| std::ptr::eq(index.thread, *expr));
-                    let is_whole = |it: &&Variable| {
-                        it.value.as_ref().is_some_and(|it| std::ptr::eq(it, *expr))
-                    };
-                    if is_term || self.variables.iter().any(is_whole) {
-                        text.clone()
-                    } else {
-                        operand(text)
-                    }
-                }
-            };
-            edits.push(TextEdit::replace(expr.span, text));
-        }
-        for index in indices.iter().filter(|index| index.axis != Axis::Z) {
-            if self.value(index.width).is_some() {
-                edits.push(TextEdit::replace(index.width.span, SIDE.to_string()));
-            }
-        }
-        // Every thread must reach the barrier.
-        let returns = self.body.descendants().into_iter().filter(|it| it.is_return());
-        edits.extend(returns.map(|it| TextEdit::replace(it.span, "continue;")));
-        Some(edits)
-    }
-
-    /// The body with these edits, in a loop that takes the block down the tile.
-    fn each_row(&self, names: &Names, mut edits: Vec<TextEdit>) -> Option<String> {
-        self.drop_unused(&mut edits);
-        let (indent, step) = self.indents();
-        let body = self.body.span.range();
-        let first = self.code_range()?.start;
-        // What stands before the first statement stays where it is.
-        let from = self.source[..first].trim_end_matches([' ', '\t']).len();
-        let code = edited(self.source, from..body.end - 1, &edits)?;
-        let code = reindented(&code, indent, &format!("{indent}{step}"));
-        let j = &names.counter;
-        let rows = PLANE_BLOCK[1];
-        Some(format!(
-            "{indent}for (int {j} = 0; {j} < {SIDE}; {j} += {rows}) {{\n{code}\n{indent}}}"
-        ))
-    }
 }
 
-impl Names {
+impl Staging<'_> {
+    /// The body as far as a value, which it puts in the tile.
+    fn fill(&self, value: &Expr, is_turned: bool) -> Option<String> {
+        let source = self.rewriter.source;
+        let (statement, later) = path_to(self.rewriter.body, value)?;
+        let mut edits = self.place_threads(is_turned)?;
+        let computed = edited(source, value.span.range(), &edits)?;
+        let store = format!("{} = {computed};", self.cell(is_turned));
+        overwrite(&mut edits, statement.span, TextEdit::replace(statement.span, store));
+        for statement in later {
+            overwrite(&mut edits, statement.span, removal(source, statement.span));
+        }
+        self.each_row(edits)
+    }
+
+    /// The whole body, with the value taken from the tile.
+    fn drain(&self, value: &Expr, is_turned: bool) -> Option<String> {
+        let mut edits = self.place_threads(is_turned)?;
+        overwrite(&mut edits, value.span, TextEdit::replace(value.span, self.cell(is_turned)));
+        self.each_row(edits)
+    }
+
     /// A thread's x and y in the tile.
     fn place(&self, is_turned: bool) -> [String; 2] {
         let along = "threadIdx.x".to_owned();
@@ -151,6 +125,105 @@ impl Names {
         let [x, y] = self.place(is_turned);
         format!("{}[{y}][{x}]", self.tile)
     }
+
+    /// Makes the body that of one thread in a square block.
+    fn place_threads(&self, is_turned: bool) -> Option<Vec<TextEdit>> {
+        let rewriter = self.rewriter;
+        let mut edits = match &self.rows {
+            Some(rows) => self.without_loop(rows)?,
+            None => self.square_block()?,
+        };
+        let place = self.place(is_turned);
+        let is_added = |thread: &Expr| {
+            let is_thread = |expr: Option<&Expr>| expr.is_some_and(|it| std::ptr::eq(it, thread));
+            let mut sums =
+                rewriter.expressions.iter().map(|it| it.terms()).filter(|it| it.len() > 1);
+            sums.any(|terms| terms.iter().any(|term| is_thread(term.alone())))
+                || rewriter.variables.iter().any(|it: &&Variable| is_thread(it.value.as_ref()))
+        };
+        for expr in &rewriter.expressions {
+            if let Some((Coordinate::ThreadIdx, axis @ (Axis::X | Axis::Y))) = expr.coordinate() {
+                let text = &place[axis.index()];
+                edits.push(TextEdit::replace(
+                    expr.span,
+                    if is_added(expr) { text.clone() } else { operand(text) },
+                ));
+            }
+        }
+        // Every thread must reach the barrier.
+        let returns = rewriter.body.descendants().into_iter().filter(|it| it.is_return());
+        edits.extend(returns.map(|it| TextEdit::replace(it.span, "continue;")));
+        Some(edits)
+    }
+
+    /// Puts the tile's side in the place of the block's. `None` if the grid's size is used.
+    fn square_block(&self) -> Option<Vec<TextEdit>> {
+        let rewriter = self.rewriter;
+        let mut sides: Vec<Span> = Vec::new();
+        for expr in &rewriter.expressions {
+            match expr.coordinate() {
+                Some((Coordinate::GridDim, Axis::X | Axis::Y)) => return None,
+                Some((Coordinate::BlockDim, Axis::X | Axis::Y)) => sides.push(expr.span),
+                _ => {}
+            }
+        }
+        let indices = rewriter.global_indices().into_iter().filter(|index| index.axis != Axis::Z);
+        sides.extend(
+            indices.filter(|it| rewriter.value(it.width).is_some()).map(|it| it.width.span),
+        );
+        Some(sides.into_iter().map(|span| TextEdit::replace(span, SIDE.to_string())).collect())
+    }
+
+    /// Takes out the kernel's own loop and each term with its counter, which is now part of y.
+    fn without_loop(&self, rows: &CountedLoop) -> Option<Vec<TextEdit>> {
+        let statements = rows.body.statements();
+        let head = Span { end: statements.first()?.span.start, ..rows.span };
+        let tail = Span { start: statements.last()?.span.end, ..rows.span };
+        let mut edits = vec![TextEdit::replace(head, ""), TextEdit::replace(tail, "")];
+        for expr in rows.body.expressions() {
+            let sum = expr.binary(ADD).filter(|(_, added)| added.is_name(rows.counter));
+            if let Some(name) = sum.and_then(|(first, _)| first.name()) {
+                edits.push(TextEdit::replace(expr.span, name));
+                continue;
+            }
+            for pair in expr.terms().windows(2) {
+                if pair[1].factors.iter().any(|factor| factor.is_name(rows.counter)) {
+                    edits.push(TextEdit::replace(
+                        Span { start: pair[0].span.end, ..pair[1].span },
+                        "",
+                    ));
+                }
+            }
+        }
+        let mut uses = rows.body.expressions().into_iter().filter(|it| it.is_name(rows.counter));
+        uses.all(|used| edits.iter().any(|edit| edit.covers(used.span))).then_some(edits)
+    }
+
+    /// The body with these edits, in a loop that takes the block down the tile.
+    fn each_row(&self, mut edits: Vec<TextEdit>) -> Option<String> {
+        let rewriter = self.rewriter;
+        rewriter.drop_unused(&mut edits);
+        let (indent, step) = rewriter.indents();
+        // What stands before the first statement stays where it is.
+        let start =
+            rewriter.source[..rewriter.code_range()?.start].trim_end_matches([' ', '\t']).len();
+        let code = edited(rewriter.source, start..rewriter.body.span.end as usize - 1, &edits)?;
+        let code = reindented(&code, indent, &format!("{indent}{step}"));
+        let j = &self.counter;
+        let height = match self.rows.as_ref().and_then(CountedLoop::stride) {
+            Some(stride) => rewriter.text(stride.span).to_owned(),
+            None => PLANE_BLOCK[1].to_string(),
+        };
+        Some(format!(
+            "{indent}for (int {j} = 0; {j} < {SIDE}; {j} += {height}) {{\n{code}\n{indent}}}"
+        ))
+    }
+}
+
+/// Adds an edit in the place of all those inside a span.
+fn overwrite(edits: &mut Vec<TextEdit>, span: Span, edit: TextEdit) {
+    edits.retain(|edit| !span.range().contains(&edit.range.start));
+    edits.push(edit);
 }
 
 /// The statement that computes a value and those that come after it, if all that comes before it
@@ -170,6 +243,7 @@ fn path_to<'a>(body: &'a Stmt, value: &Expr) -> Option<(&'a Stmt, Vec<&'a Stmt>)
         statements = match (&*statement.kind, statement.guard()) {
             (StmtKind::Expr(_) | StmtKind::Declaration(_), _) => return Some((statement, later)),
             (StmtKind::Block(inner), _) => inner,
+            (StmtKind::Loop(rows), _) => rows.body.statements(),
             (_, Some((_, guarded))) => guarded.statements(),
             _ => return None,
         };

@@ -116,10 +116,14 @@ impl<'a> Rewriter<'a> {
                 replaced,
             }
         };
-        let jumps = |it: &Stmt| {
+        let is_control = |it: &Stmt| {
             matches!(
                 *it.kind,
-                StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Goto(_)
+                StmtKind::Loop(_)
+                    | StmtKind::Return(_)
+                    | StmtKind::Break
+                    | StmtKind::Continue
+                    | StmtKind::Goto(_)
             )
         };
         let is_plain = |statement: &'a Stmt| {
@@ -131,7 +135,7 @@ impl<'a> Rewriter<'a> {
                 self.variable(expr).is_some_and(|it| it.span.start > work.replaced.start)
             };
             !statement.changes(work.index)
-                && !statement.descendants().into_iter().any(jumps)
+                && !statement.descendants().into_iter().any(is_control)
                 && names.all(|it| {
                     is_local(it)
                         || !Coordinate::ALL.into_iter().any(|place| self.depends_on(it, place))

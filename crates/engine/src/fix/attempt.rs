@@ -10,7 +10,7 @@ use crate::{BoundKernel, LaunchPart, Provenance, parsed, pinned};
 pub struct Attempt {
     pub idea: Idea,
     pub scenario: Scenario,
-    /// Its launch, if that is not the original's.
+    /// Its launch, if that has to change.
     pub new_shape: Option<Shape>,
     pub edits_launch: bool,
 }
@@ -22,17 +22,16 @@ impl Attempt {
         let relaunch = idea.rewrite.relaunch;
         let source = parsed(before);
         let rewriter = source.rewriter(&original.info, &original.template, original.shape)?;
-        let is_advice = idea.kind.is_advice();
-        let launch_edits = if is_advice { Vec::new() } else { rewriter.relaunch_edits(relaunch) };
-        let edits_launch = !launch_edits.is_empty();
-        idea.rewrite.edits.extend(launch_edits);
+        let launch_edits = rewriter.relaunch_edits(relaunch).filter(|_| !idea.kind.is_advice());
+        let edits_launch = launch_edits.is_some();
+        idea.rewrite.edits.extend(launch_edits.into_iter().flatten());
 
         let kernel = before.kernel()?;
         let text = apply_edits(&kernel.source, &idea.rewrite.edits)?;
         let mut scenario = before.with(Kernel { source: text, ..kernel.clone() });
         let is_in_code = |part| original.provenance(&part) == Provenance::HostCode;
         let follows_code = is_in_code(LaunchPart::Grid) && is_in_code(LaunchPart::Block);
-        if relaunch != Relaunch::Same && (is_advice || !follows_code) {
+        if relaunch != Relaunch::Same && !(edits_launch && follows_code) {
             let shape = relaunch.apply(original.shape);
             scenario.args = pinned(before).args;
             scenario.grid = Some(shape.grid);
@@ -46,7 +45,7 @@ impl Attempt {
                 .iter()
                 .all(|(name, value)| original.args.get(name) == Some(value))
             && parsed(&scenario).errors.len() <= source.errors.len();
-        let new_shape = Some(edited.shape).filter(|&shape| shape != original.shape);
+        let new_shape = (relaunch != Relaunch::Same).then_some(edited.shape);
         is_sound.then_some(Self { idea, scenario, new_shape, edits_launch })
     }
 }

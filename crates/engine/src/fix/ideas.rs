@@ -1,16 +1,15 @@
 //! Which rewritings are worth trying, judged by what the launch wastes.
 
 use cuda::Site;
-use cuda::rewrite::{Rewrite, Rewriter};
+use cuda::rewrite::{PLANE_BLOCK, Rewrite, Rewriter};
 use model::{Count, Limit, Op, Space, WARP, each_lane};
 use scenario::Scenario;
 
 use super::{FixKind, tiles};
 use crate::{BoundKernel, LaunchCounts, SiteCounts, Time, parsed};
 
-/// A block that keeps any SM busy, in a line and in a plane.
+/// A block that keeps any SM busy, for a launch along one axis.
 const LINE_BLOCK: [u32; 3] = [256, 1, 1];
-const PLANE_BLOCK: [u32; 3] = [WARP as u32, 8, 1];
 /// Blocks outside these sizes may leave part of an SM empty.
 const USUAL_THREADS: std::ops::RangeInclusive<u64> = 128..=512;
 /// The most bins that are kept in shared memory, and the blocks on each SM that keep a copy.

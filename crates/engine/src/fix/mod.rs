@@ -30,7 +30,7 @@ pub struct Change {
     pub edits: Vec<TextEdit>,
     /// The scenario with the edits made, and with the new launch.
     pub scenario: Scenario,
-    /// The new launch, if it differs.
+    /// The new launch, if the kernel needs one.
     pub shape: Option<Shape>,
     /// The edits include the host code that makes that launch.
     pub edits_launch: bool,

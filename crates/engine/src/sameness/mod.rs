@@ -18,6 +18,8 @@ use crate::{BoundKernel, parsed};
 /// Warp instructions in one slice of a run, and in all of the original's.
 const SLICE: u64 = 20_000;
 const RUN_FUEL: u64 = 1_500_000;
+/// What a fix's check may use before any launch has passed.
+const FIX_FUEL: u64 = 2_000_000;
 /// The other kernel may be this many times as slow to simulate.
 const SLOWNESS_ALLOWED: u64 = 4;
 
@@ -109,6 +111,7 @@ pub(crate) struct Check {
     /// The first is in hand.
     trials: VecDeque<Trial>,
     running: Option<Running>,
+    fuel_used: u64,
     passed: Vec<Trial>,
     rounded: bool,
     keeps_floats: bool,
@@ -144,6 +147,7 @@ impl Check {
             candidate,
             relaunch,
             running: None,
+            fuel_used: 0,
             passed: Vec::new(),
             rounded: false,
             keeps_floats: false,
@@ -157,6 +161,11 @@ impl Check {
     pub fn advance(&mut self) -> Option<Sameness> {
         let Some(trial) = self.trials.front().cloned() else { return self.conclude() };
         let Some(mut running) = self.running.take() else {
+            // A fix is not worth a long wait.
+            let is_late = self.relaunch.is_some() && self.fuel_used > FIX_FUEL;
+            if is_late && self.passed.is_empty() {
+                return Some(Sameness::Unknown(Doubt::TooLong));
+            }
             if self.passed.iter().any(|passed| passed.size.makes_needless(trial.size)) {
                 self.trials.pop_front();
                 return None;
@@ -164,6 +173,7 @@ impl Check {
             return self.start(&trial, None);
         };
         running.fuel_used += SLICE;
+        self.fuel_used += SLICE;
         match (running.run.advance(SLICE), running.expected.take()) {
             (Ok(None), expected) => self.go_on(&trial, Running { expected, ..running }),
             (Ok(Some(outputs)), None) => self.take_original(&trial, outputs),
@@ -224,7 +234,9 @@ impl Check {
     fn take_original(&mut self, trial: &Trial, outputs: Outputs) -> Option<Sameness> {
         // Threads that all store one result do no harm. But stores that meet only at a ragged size
         // show that the original was not written for it.
-        let is_sound = |race: &cuda::Race| race.only_writes && trial.size != Size::Ragged;
+        let is_sound = |race: &cuda::Race| {
+            race.only_writes && ![Size::Ragged, Size::Uneven].contains(&trial.size)
+        };
         if let Some(race) = outputs.race.clone().filter(|race| !is_sound(race)) {
             return self.original_fails(Flaw::Race(race));
         }

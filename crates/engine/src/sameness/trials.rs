@@ -151,10 +151,15 @@ impl Planner {
             size,
             args: changed.map(|(name, value)| (name, resized(*value).to_string())).collect(),
             original,
-            candidate: self.relaunch.map_or(candidate, |relaunch| relaunch.apply(original)),
-            may_need_even_launch: self
-                .relaunch
-                .is_some_and(|it| it.is_even(self.shapes[0]) && !it.is_even(original)),
+            candidate: match self.relaunch {
+                Some(Relaunch::Blocks(_)) => Relaunch::Blocks(original.grid[0] + 1).apply(original),
+                Some(relaunch) => relaunch.apply(original),
+                None => candidate,
+            },
+            may_need_even_launch: size == Size::Uneven
+                && self
+                    .relaunch
+                    .is_some_and(|it| it.is_even(self.shapes[0]) && !it.is_even(original)),
         }
     }
 
@@ -210,11 +215,14 @@ impl Planner {
         let [original, candidate] = self.shapes.map(|shape| shape.grid[axis]);
         let given = self.shapes[side].grid[axis];
         // Both grids are cut by the same factor, so that they still do the same part of the work.
+        let is_square = axis < 2 && self.shapes[0].grid[0] == self.shapes[0].grid[1];
+        // A kernel may take the side of its matrix from either axis.
+        let period = if is_square { self.period(0).max(self.period(1)) } else { self.period(axis) };
         let is_tied = self.ties.iter().any(|ties| ties[axis].is_some());
-        let unit = if is_tied { 1 } else { given / gcd(original, candidate) * self.period(axis) };
+        let unit = if is_tied { 1 } else { given / gcd(original, candidate) * period };
         given.min(match size {
             Size::Least => unit,
-            Size::Uneven if self.period(axis) > 1 => unit + 1,
+            Size::Uneven if period > 1 => unit + 1,
             _ => 2 * unit,
         })
     }

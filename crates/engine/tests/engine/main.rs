@@ -4,6 +4,7 @@ mod assuming;
 mod charts;
 mod comparisons;
 mod counters;
+mod fixes;
 mod kernels;
 mod launches;
 mod measured;

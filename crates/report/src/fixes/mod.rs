@@ -38,6 +38,9 @@ pub fn title(fix: &Fix) -> String {
         FixKind::SeparateArrays(arrays) => {
             format!("Keep each field of {} in an array of its own", names(arrays))
         }
+        FixKind::SharedBins { array, bins: 1, .. } => {
+            format!("Sum in shared memory, and add to `{array}` once a block")
+        }
         FixKind::SharedBins { array, .. } => format!("Add to a copy of `{array}` in shared memory"),
         FixKind::WarpPerRow => "Give each row a warp".into(),
     }
@@ -56,7 +59,7 @@ pub fn why(fix: &Fix) -> String {
         FixKind::Swizzle(_) => "Each row then keeps its columns in another order, so a column spreads over the banks. It takes no more memory, and rows stay aligned.".into(),
         FixKind::Interleave => "In each iteration, the threads of a warp then take neighbouring elements, and not one from each thread's chunk.".into(),
         FixKind::Stage => "Each block reads its square by rows and writes it by rows. Only shared memory is used by columns.".into(),
-        FixKind::Vectorise(_) => "Each request then carries more bytes, so fewer threads keep the memory busy.".into(),
+        FixKind::Vectorise(_) => "Each request then carries more bytes, so fewer threads keep the memory busy. Arrays that are not aligned to 16 bytes take a slower path.".into(),
         FixKind::JoinNeighbours(_) => "One request then uses whole sectors, where several each used a part of them.".into(),
         FixKind::BlockShape(_) => "Blocks of this shape fill their warps, and let each SM run as many warps as it can hold.".into(),
         FixKind::MoreBlocks(_) => "The loop shares its work among however many blocks there are, and this many fill the GPU.".into(),
@@ -91,6 +94,9 @@ pub fn conditions(fix: &Fix) -> Vec<String> {
     let mut conditions = Vec::new();
     if let Some(shape) = change.shape.filter(|_| !change.edits_launch) {
         conditions.push(launch(shape));
+        if fix.kind == FixKind::SwapAxes {
+            conditions.push("The grid's x and y change places too.".into());
+        }
     }
     if change.needs_whole_blocks {
         conditions.push("Keep to sizes that fill the new blocks exactly, as this one does, or guard the last threads with an `if`.".into());
