@@ -15,6 +15,15 @@ __global__ void mine(float *a, float *b, int n) {
 int main() { float *a, *b; mine<<<2, 64>>>(a, b, 3); }
 `;
 const INDEX = 'tid * 11 + mine';
+const LESSON_MARK = 'Written by the user';
+const LESSON = `# ${LESSON_MARK}
+## One
+controls: stride
+ask: Sectors?
+answer: {sectors}
+guesses: 1, 8
+## Two
+set: index=tid * 2`;
 
 const TEXTS = [
   '',
@@ -113,6 +122,12 @@ const ACTS = {
     const typing = await page.evaluate(() => document.activeElement.matches('textarea'));
     if (!typing) await page.keyboard.press(random.pick(KEYS));
   },
+  desk: (page, random) =>
+    page.evaluate(
+      (mode) => location.assign(`#view=lessons&mode=${mode}`),
+      random.pick(['write', 'mark']),
+    ),
+  draft: clicks('.own-lessons button, .manuscript button'),
   back: (page) =>
     page.evaluate(() => navigation.canGoBack && navigation.back().finished.then(() => {})),
   reload: (page) => page.reload(),
@@ -120,8 +135,10 @@ const ACTS = {
 
 /** Runs in the page: every result on show, once nothing is being waited for. */
 function results() {
+  // While a lesson's text cannot be read, its editor dims the last page that could.
+  const isLive = (element) => !element.closest('[inert]');
   const texts = (selector) =>
-    [...document.querySelectorAll(selector)].map((element) => element.textContent);
+    [...document.querySelectorAll(selector)].filter(isLive).map((element) => element.textContent);
   if (!document.querySelector('main')) return 'opening';
   // A long launch shows estimates that depend on how far it has come.
   if (
@@ -130,13 +147,13 @@ function results() {
   )
     return 'running';
   const figures = [...document.querySelectorAll('main [role=img]')].filter(
-    (figure) => !figure.closest('.fold, .race'),
+    (figure) => !figure.closest('.fold, .race, [inert]'),
   );
   return {
     verdicts: texts('main .verdict :is(h2, p)'),
     costs: texts('main .generation .cost, main .figure .value'),
     figures: figures.map((figure) => figure.ariaLabel),
-    code: [...document.querySelectorAll('main textarea')].map((area) => area.value),
+    code: [...document.querySelectorAll('main textarea')].filter(isLive).map((area) => area.value),
   };
 }
 
@@ -155,6 +172,8 @@ test('whatever is done, typed text is kept and the link shows the same', async (
       return made;
     };
   });
+  await open('view=lessons&mode=write');
+  await paste(field(page, 'Lesson text'), LESSON);
   await open('index=tid');
   await type(field(page, 'Index'), INDEX);
   await link(page, 'Kernel').click();
@@ -189,6 +208,7 @@ test('whatever is done, typed text is kept and the link shows the same', async (
     const kept = () => page.evaluate(() => localStorage.getItem('warpscope.drafts'));
     await expect.poll(kept, place()).toContain(KERNEL_MARK);
     await expect.poll(kept, place()).toContain(INDEX);
+    await expect.poll(kept, place()).toContain(LESSON_MARK);
     await expect(page.getByRole('heading', { name: 'Warpscope has crashed' }), place()).toHaveCount(
       0,
     );

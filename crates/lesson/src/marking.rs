@@ -23,7 +23,7 @@ pub struct Mark {
     pub page: usize,
     pub outcome: Outcome,
     pub detail: String,
-    /// Whether the lecturer should read the detail: it is not plainly right.
+    /// Whether the lecturer should read the detail: it is neither plainly right nor left out.
     pub is_notable: bool,
 }
 
@@ -70,24 +70,32 @@ impl Marker {
 
     /// Marks one of the [task pages](Lesson::task_pages). Only a mistake in the lesson is an error.
     pub fn mark(&mut self, submission: &Submission, page: usize) -> Result<Mark, Fault> {
-        let (outcome, detail) = match &submission.work {
+        let (outcome, mut detail) = match &submission.work {
             Ok(Work::Answers(answers)) => self.mark_answers(answers, page)?,
             Ok(Work::Kernel(source)) => self.mark_kernel(source, page)?,
             Err(problem) => (Outcome::Missing, problem.to_string()),
         };
-        let is_notable = match (outcome, &submission.work) {
-            (Outcome::Right, Ok(Work::Answers(answers))) => !self.caveats(answers, page).is_empty(),
-            _ => outcome != Outcome::Right,
-        };
+        let mut is_notable = outcome == Outcome::Wrong;
+        if let Ok(Work::Answers(answers)) = &submission.work {
+            let caveats = self.caveats(answers, page);
+            let is_lost = outcome == Outcome::Missing && answers.to_task(self.tasks[page]).is_some();
+            is_notable |= is_lost || !caveats.is_empty();
+            detail += &caveats;
+        }
         Ok(Mark { page, outcome, detail, is_notable })
     }
 
     fn mark_answers(&mut self, answers: &Answers, page: usize) -> Result<Verdict, Fault> {
-        let (outcome, detail) = match answers.to_task(self.tasks[page]) {
-            Some(answer) => self.mark_answer(answer, page)?,
-            None => (Outcome::Missing, "No answer.".into()),
+        let Some(answer) = answers.to_task(self.tasks[page]) else {
+            return Ok((Outcome::Missing, "No answer.".into()));
         };
-        Ok((outcome, detail + &self.caveats(answers, page)))
+        let is_challenge = self.lesson.pages[page].goal.is_some();
+        match (&answer.choice, answer.scenario()) {
+            (Some(choice), _) if !is_challenge => self.mark_choice(choice, page),
+            (_, Some(Ok(attempt))) if is_challenge => self.mark_attempt(&attempt, page),
+            (_, Some(Err(problem))) => Ok((Outcome::Missing, problem.to_string())),
+            _ => Ok((Outcome::Missing, "The answer is of the wrong kind.".into())),
+        }
     }
 
     /// The signs that the student had another lesson, or another version of this one.
@@ -104,16 +112,6 @@ impl Marker {
                 " The student answered a task that this version of the lesson does not have.".into()
             }
             _ => String::new(),
-        }
-    }
-
-    fn mark_answer(&mut self, answer: &Answer, page: usize) -> Result<Verdict, Fault> {
-        let is_challenge = self.lesson.pages[page].goal.is_some();
-        match (&answer.choice, answer.scenario()) {
-            (Some(choice), _) if !is_challenge => self.mark_choice(choice, page),
-            (_, Some(Ok(attempt))) if is_challenge => self.mark_attempt(&attempt, page),
-            (_, Some(Err(problem))) => Ok((Outcome::Missing, problem.to_string())),
-            _ => Ok((Outcome::Missing, "No answer.".into())),
         }
     }
 

@@ -202,13 +202,13 @@ fn row(submission: &Submission, marks: &[Mark]) -> Vec<Html> {
     cells.extend(marks.iter().map(|Mark { outcome, detail, .. }| {
         html! { <span class={outcome.key()} title={detail.clone()}>{ outcome.key() }</span> }
     }));
+    let note = |text: &str| html! { <p>{ with_code(text) }</p> };
     // What is wrong with a whole file is said once.
-    let mut notes: Vec<&Mark> = marks.iter().filter(|mark| mark.is_notable).collect();
-    notes.dedup_by_key(|mark| &mark.detail);
-    cells.push(html! {
-        for Mark { page, detail, .. } in notes {
-            <p>{ with_code(&format!("Page {}: {detail}", page + 1)) }</p>
-        }
+    cells.push(if marks.iter().all(|mark| mark.outcome == Outcome::Missing) {
+        note(&marks.iter().find(|mark| mark.is_notable).unwrap_or(&marks[0]).detail)
+    } else {
+        let notable = marks.iter().filter(|mark| mark.is_notable);
+        notable.map(|mark| note(&format!("Page {}: {}", mark.page + 1, mark.detail))).collect()
     });
     cells
 }

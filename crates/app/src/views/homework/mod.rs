@@ -21,15 +21,15 @@ use crate::hooks::use_text_files;
 /// The index's section for lessons that are not built in.
 #[component]
 pub fn OwnLessons(Props { app }: &Props) -> Html {
-    let drafts = &app.store.drafts;
-    let item = |text: &Arc<str>, mode: Mode, note: &str| {
+    let kept = kept_lessons(app);
+    let item = |&(text, mode, ref note): &(&Arc<str>, Mode, String)| {
         let open = Verb::OpenDesk(mode, Some(LessonSource::Written(text.clone())));
         html! {
             <li>
                 <button type="button" class="link" onclick={app.sends(open)}>
                     { title_of(text) }
                 </button>
-                <span class="muted small">{ format!("{note}, {}", length(text)) }</span>
+                <span class="muted small">{ note }</span>
             </li>
         }
     };
@@ -49,18 +49,24 @@ pub fn OwnLessons(Props { app }: &Props) -> Html {
                     { "Mark answers" }
                 </button>
             </div>
-            if !drafts.written.is_empty() || !drafts.received.is_empty() {
-                <ul aria-label="Lessons kept in this browser">
-                    { for drafts.written.iter().map(|text| item(text, Mode::Write, "Your draft")) }
-                    { for drafts.received.iter().map(|text| item(text, Mode::Read, "Opened here")) }
-                </ul>
+            if !kept.is_empty() {
+                <ul aria-label="Lessons kept in this browser">{ for kept.iter().map(item) }</ul>
             }
         </section>
     }
 }
 
-fn length(text: &str) -> String {
-    counted(text.lines().count() as u64, "line")
+/// The text of each lesson that the browser keeps, how it opens, and what tells it from the others.
+fn kept_lessons(app: &App) -> Vec<(&Arc<str>, Mode, String)> {
+    let drafts = &app.store.drafts;
+    let written = drafts.written.iter().map(|text| (text, Mode::Write, "your draft"));
+    let received = drafts.received.iter().map(|text| (text, Mode::Read, "opened here"));
+    let mut kept = Vec::new();
+    for (text, mode, origin) in written.chain(received) {
+        let lines = counted(text.lines().count() as u64, "line");
+        kept.push((text, mode, format!("{origin}, {lines}")));
+    }
+    kept
 }
 
 #[derive(Properties, PartialEq)]
@@ -126,10 +132,9 @@ pub fn Picker(PickerProps { label, multiple, onread }: &PickerProps) -> Html {
 
 /// A menu's prompt, and then every lesson at hand: the user's own first.
 fn lessons_at_hand(app: &App, prompt: &'static str) -> Options<Option<LessonSource>> {
-    let drafts = &app.store.drafts;
     let mut options: Options<_> = vec![(None, prompt.into())];
-    for text in drafts.written.iter().chain(&drafts.received) {
-        let label = format!("{} ({})", title_of(text), length(text));
+    for (text, _, note) in kept_lessons(app) {
+        let label = format!("{} ({note})", title_of(text));
         options.push((Some(LessonSource::Written(text.clone())), label.into()));
     }
     for lesson in lesson::lessons() {
