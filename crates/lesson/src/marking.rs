@@ -78,7 +78,8 @@ impl Marker {
         let mut is_notable = outcome == Outcome::Wrong;
         if let Ok(Work::Answers(answers)) = &submission.work {
             let caveats = self.caveats(answers, page);
-            let is_lost = outcome == Outcome::Missing && answers.to_task(self.tasks[page]).is_some();
+            let is_lost =
+                outcome == Outcome::Missing && answers.to_task(self.tasks[page]).is_some();
             is_notable |= is_lost || !caveats.is_empty();
             detail += &caveats;
         }

@@ -15,11 +15,10 @@ impl Store {
         let meant = match &verb {
             Verb::Adjust(edit) => self.meant_by(edit),
             Verb::Edit(edits) => edits.iter().find_map(|edit| self.meant_by(edit)),
-            Verb::OpenKernel(scenario) => scenario.kernel().and_then(|kernel| {
-                let text = &kernel.source;
-                let output = || profile::is_output(text).then(|| Verb::OpenOutput(text.clone()));
-                as_lesson(text).or_else(output)
-            }),
+            Verb::OpenKernel(scenario) => scenario
+                .kernel()
+                .filter(|kernel| profile::is_output(&kernel.source))
+                .map(|kernel| Verb::OpenOutput(kernel.source.clone())),
             _ => None,
         };
         meant.unwrap_or(verb)
@@ -75,11 +74,6 @@ impl Store {
             self.state.view.selection = Default::default();
         }
     }
-}
-
-fn as_lesson(text: &str) -> Option<Verb> {
-    let lesson = lesson::is_lesson_file("", text).then(|| lesson::written(&text.into()))?.ok()?;
-    Some(Verb::OpenLesson(lesson, 0))
 }
 
 /// Whether more changed than one keystroke changes. Half-typed text can look like anything.

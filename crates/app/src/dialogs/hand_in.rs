@@ -12,8 +12,7 @@ use super::copyable::Copyable;
 use super::{file_name, row};
 use crate::app::{App, Props};
 use crate::browser::{self, address, files};
-use crate::components::Alert;
-use crate::views::homework::Picker;
+use crate::components::{Alert, Picker};
 
 #[component]
 pub fn HandIn(Props { app }: &Props) -> Html {

@@ -11,11 +11,11 @@ use web_sys::HtmlTextAreaElement;
 use words::{counted, quoted};
 use yew::prelude::*;
 
-use super::{Picker, lessons_at_hand};
+use super::lessons_at_hand;
 use crate::app::{App, Props};
 use crate::browser::files;
-use crate::components::Alert;
 use crate::components::widgets::{LabelledMenu, Scroll, Table, with_code};
+use crate::components::{Alert, Picker};
 use crate::dialogs::file_name;
 use crate::hooks::use_gradually;
 

@@ -8,15 +8,14 @@ use std::sync::Arc;
 use lesson::{Lesson, title_of};
 pub use marking::Marking;
 use scenario::{LessonSource, Mode};
-use store::{Dialog, TextFile, Verb};
-use web_sys::HtmlInputElement;
+use store::{Dialog, Verb};
 use words::counted;
 pub use writing::{Writing, use_checks};
 use yew::prelude::*;
 
 use crate::app::{App, Props};
+use crate::components::Picker;
 use crate::components::widgets::Options;
-use crate::hooks::use_text_files;
 
 /// The index's section for lessons that are not built in.
 #[component]
@@ -101,32 +100,6 @@ pub fn HandIn(HandInProps { app, lesson }: &HandInProps) -> Html {
                 </button>
             }
         </>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-pub struct PickerProps {
-    pub label: &'static str,
-    #[prop_or_default]
-    pub multiple: bool,
-    pub onread: Callback<Vec<TextFile>>,
-}
-
-/// A button that asks for files.
-#[component]
-pub fn Picker(PickerProps { label, multiple, onread }: &PickerProps) -> Html {
-    let read = use_text_files(onread.clone());
-    let onchange = move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        read.emit(input.files());
-        // Or choosing the same file again, once it has been edited, would be no change.
-        input.set_value("");
-    };
-    html! {
-        <label class="file-picker">
-            { *label }
-            <input type="file" class="unseen" multiple={*multiple} {onchange} />
-        </label>
     }
 }
 

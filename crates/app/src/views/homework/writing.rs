@@ -13,11 +13,11 @@ use web_sys::HtmlTextAreaElement;
 use words::counted;
 use yew::prelude::*;
 
-use super::{Picker, lessons_at_hand};
+use super::lessons_at_hand;
 use crate::app::{App, Props};
 use crate::browser::{self, files};
 use crate::components::widgets::{Menu, Table, with_code};
-use crate::components::{Editor, Language, focus_editor};
+use crate::components::{Editor, Language, Picker, focus_editor};
 use crate::dialogs::file_name;
 use crate::hooks::{use_gradually, use_settled};
 use crate::views::lessons::LessonPage;

@@ -32,25 +32,9 @@ pub fn KernelView(Props { app }: &Props) -> Html {
         let open = chart_open.setter();
         Callback::from(move |now| open.set(now))
     };
-    // Dragged text is left to the editor.
-    let holds_files = |event: &DragEvent| {
-        event.data_transfer().is_some_and(|dragged| dragged.types().includes(&"Files".into(), 0))
-    };
-    let ondragover = move |event: DragEvent| {
-        if holds_files(&event) {
-            event.prevent_default();
-        }
-    };
-    let open_files = files::use_file_opener(app);
-    let ondrop = move |event: DragEvent| {
-        if holds_files(&event) {
-            event.prevent_default();
-            open_files.emit(event.data_transfer().and_then(|dropped| dropped.files()));
-        }
-    };
     html! {
         <div class="kernel">
-            <section class="source" aria-label="Source" {ondragover} {ondrop}>
+            <section class="source" aria-label="Source">
                 <source::Toolbar app={app.clone()} />
                 <SourceEditor app={app.clone()} findings={findings.clone()} />
                 <files::Headers app={app.clone()} />
