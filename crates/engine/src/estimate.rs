@@ -150,14 +150,28 @@ pub fn estimate(scenario: &Scenario) -> Result<LaunchCounts, Problem> {
 }
 
 pub fn estimate_within(scenario: &Scenario, budget: Budget) -> Result<LaunchCounts, Problem> {
+    Ok(estimate_with_fuel(scenario, budget)?.0)
+}
+
+/// About how many warp instructions [`estimate`] runs, for a caller that must bound its own work.
+pub fn estimate_fuel(scenario: &Scenario) -> Result<u64, Problem> {
+    Ok(estimate_with_fuel(scenario, Budget::Full)?.1)
+}
+
+type Estimated = Result<(LaunchCounts, u64), Problem>;
+
+fn estimate_with_fuel(scenario: &Scenario, budget: Budget) -> Estimated {
     thread_local! {
-        static ESTIMATES: Recent<(Scenario, Budget), Result<LaunchCounts, Problem>> =
+        static ESTIMATES: Recent<(Scenario, Budget), Estimated> =
             const { Recent::new(ESTIMATES_KEPT) };
     }
     let run = || {
         let mut estimate = Estimate::new(scenario, budget)?;
-        while !estimate.advance(STEP_FUEL)? {}
-        Ok(estimate.counts().expect("a complete sample has a block"))
+        let mut fuel = 0;
+        while !estimate.advance(STEP_FUEL)? {
+            fuel += STEP_FUEL;
+        }
+        Ok((estimate.counts().expect("a complete sample has a block"), fuel))
     };
     ESTIMATES.with(|recent| recent.get((scenario.work(), budget), run))
 }

@@ -53,7 +53,7 @@ pub use cost::{Cost, CostUnit, Grain, Quality, transactions_are_sectors};
 pub use demonstration::demonstration;
 pub use diagnosis::{BankPattern, Diagnosis, Fields, Misalignment, Padding, Step};
 pub use dram::{Burst, BurstWord, Bursts, DramStep};
-pub use estimate::{Budget, Estimate, estimate, estimate_within};
+pub use estimate::{Budget, Estimate, estimate, estimate_fuel, estimate_within};
 pub use evidence::{Basis, Evidence};
 pub use exhibit::{Content, Exhibit, Subject, before_and_after, data_of_sides};
 pub use findings::{Finding, Findings};

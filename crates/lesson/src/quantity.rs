@@ -15,6 +15,8 @@ use crate::{Number, Unit, Variant, changed};
 /// from anyone, and its page must still open.
 const MAX_NUMBERS: usize = 80;
 const MAX_LAUNCHES: usize = 12;
+/// Warp instructions that all of those may take to estimate: a second or two.
+const MAX_FUEL: u64 = 1 << 24;
 
 /// What a placeholder can name, besides a counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,11 +102,20 @@ pub(crate) struct Calculator<'a> {
     pub postponed: Option<Vec<Scenario>>,
     numbers: usize,
     launches: Vec<Scenario>,
+    /// Each launch, once it has been estimated, with the fuel that took.
+    spent: Vec<(Scenario, u64)>,
 }
 
 impl<'a> Calculator<'a> {
     pub fn new(state: &'a State, versions: &'a [Variant]) -> Self {
-        Self { state, versions, postponed: None, numbers: 0, launches: Vec::new() }
+        Self {
+            state,
+            versions,
+            postponed: None,
+            numbers: 0,
+            launches: Vec::new(),
+            spent: Vec::new(),
+        }
     }
 
     /// Works out `sectors`, `sectors stride=2`, `time of Tiled`, or a ratio: `moved over ideal`,
@@ -162,6 +173,9 @@ impl<'a> Calculator<'a> {
     /// A launch's time, unless it is put off.
     pub fn predict(&mut self, scenario: &Scenario) -> Result<Option<Time>, Problem> {
         self.admit(scenario)?;
+        if self.postponed.is_none() {
+            self.pay_for(scenario)?;
+        }
         let Some(postponed) = &mut self.postponed else {
             return Ok(Some(Time::of(scenario, &engine::estimate(scenario)?)?));
         };
@@ -183,12 +197,24 @@ impl<'a> Calculator<'a> {
         Ok(())
     }
 
+    fn pay_for(&mut self, launch: &Scenario) -> Result<(), Problem> {
+        let is_overdrawn = self.spent.iter().map(|(_, fuel)| fuel).sum::<u64>() >= MAX_FUEL;
+        if self.spent.iter().all(|(paid, _)| paid != launch) {
+            if is_overdrawn {
+                return Err("This page's launches take too long to simulate. Use fewer.".into());
+            }
+            self.spent.push((launch.clone(), engine::estimate_fuel(launch)?));
+        }
+        Ok(())
+    }
+
     fn look_up(&mut self, name: &str, state: &State) -> Result<Option<Number>, Problem> {
         let scenario = running(state);
         let counter = Counter::find(name, scenario.gpu, scenario.profiler);
         // A kernel's picture is of its worst access, which only the launch can tell.
         let counts = if counter.is_some() || scenario.kernel().is_some() {
             self.admit(&scenario)?;
+            self.pay_for(&scenario)?;
             Some(engine::estimate(&scenario)?)
         } else {
             None

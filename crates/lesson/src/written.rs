@@ -7,11 +7,13 @@ use scenario::{LessonSource, View, link_text};
 use words::{capacity, counted};
 
 use crate::parse::lines;
-use crate::{Fault, Lesson};
+use crate::{Fault, Lesson, Page};
 
 pub const MAX_LESSON_BYTES: usize = 128 << 10;
 pub const MAX_PAGES: usize = 100;
 const MAX_LINES: usize = 5000;
+/// Items in any one list of a page.
+const MAX_ITEMS: usize = 16;
 
 /// What a new lesson starts as.
 pub const STARTER: &str = include_str!("starter.txt");
@@ -59,6 +61,12 @@ fn read(text: &Arc<str>) -> Reading {
     if let Some(page) = lesson.pages.get(MAX_PAGES) {
         return Err(lesson.fault(page.line, format!("A lesson has at most {MAX_PAGES} pages.")));
     }
+    if let Some(page) = lesson.pages.iter().find(|page| is_crowded(page)) {
+        let lists = "figures, controls, counters and choices";
+        return Err(
+            lesson.fault(page.line, format!("A page has at most {MAX_ITEMS} each of {lists}."))
+        );
+    }
     let view = View {
         page: scenario::Page::Lessons,
         lesson: Some(LessonSource::Written(text.clone())),
@@ -70,4 +78,11 @@ fn read(text: &Arc<str>) -> Reading {
         written_link: Some(link_text(&view)),
         ..lesson
     }))
+}
+
+fn is_crowded(page: &Page) -> bool {
+    let Page { figures, controls, counters, choices, guesses, .. } = page;
+    // The answer joins the guesses in the students' copy.
+    let lengths = [figures.len(), controls.len(), counters.len(), choices.len(), guesses.len() + 1];
+    lengths.iter().any(|&length| length > MAX_ITEMS)
 }

@@ -1,6 +1,6 @@
 //! Mistakes in a lesson, its limits, and the students' copy.
 
-use warpscope_lesson::{MAX_LESSON_BYTES, MAX_PAGES, STARTER, lessons, open, written};
+use warpscope_lesson::{MAX_LESSON_BYTES, MAX_PAGES, STARTER, Sheet, lessons, open, written};
 
 use crate::{checked, lesson};
 
@@ -37,6 +37,21 @@ fn a_lesson_has_limits() {
     lesson(&padded(MAX_LESSON_BYTES));
     assert!(refusal(padded(MAX_LESSON_BYTES + 1)).contains("at most 128"));
     assert!(refusal(pages(1) + &"\n".repeat(5000)).contains("5,000 lines"));
+    assert!(refusal(pages(1) + &"figure: chart\n".repeat(17)).contains("at most 16"));
+}
+
+#[test]
+fn a_page_has_a_limit_on_its_work() {
+    let numbers: String = (1..12).map(|n| format!("{{sectors arg.n={n}}} ")).collect();
+    let text = format!(
+        "# L\n## P\nset: grid=100000&block=1024&arg.n=1\n```kernel
+        __global__ void k(float *a, int n) {{
+          for (unsigned j = threadIdx.x + blockIdx.x * 1024; j % 9973 != n; j = j * 1664525 + 1)
+            a[j >> 12] += 1;
+        }}\n```\n{numbers}"
+    );
+    let refusal = Sheet::draft(&lesson(&text).pages[0]).unwrap_err();
+    assert!(refusal.message.contains("take too long"), "{refusal}");
 }
 
 #[test]
