@@ -169,7 +169,10 @@ test('the editor shows a mistake at its line, and loses nothing', async ({ page,
 test('a chosen file opens as a lesson, and can be presented', async ({ page, open }) => {
   await open('view=lessons');
   const windows = `\ufeff${LESSON.replaceAll('\n', '\r\n')}`;
-  await choose(page, 'Open a lesson…', { ...file('week5.txt', ''), buffer: Buffer.from(windows, 'utf16le') });
+  await choose(page, 'Open a lesson…', {
+    ...file('week5.txt', ''),
+    buffer: Buffer.from(windows, 'utf16le'),
+  });
   await expect(page.getByRole('heading', { name: 'Stride' })).toBeVisible();
   await button(page, 'Present').click();
   await page.keyboard.press('PageDown');
@@ -194,12 +197,14 @@ for (const [colorScheme, viewport] of [
   ['light', { width: 1280, height: 720 }],
   ['dark', { width: 390, height: 844 }],
 ]) {
-  test(`axe finds nothing, and nothing scrolls sideways: ${colorScheme}`, async ({ page, open }) => {
+  test(`axe finds nothing, and nothing scrolls sideways: ${colorScheme}`, async ({
+    page,
+    open,
+  }) => {
     test.slow();
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize(viewport);
     const check = async (name) => {
-      await page.screenshot({ path: `/tmp/hw-${colorScheme}-${name}.png` }); // TEMP
       const { violations } = await new AxeBuilder({ page }).analyze();
       const found = violations.flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.html}`));
       expect.soft(found, name).toEqual([]);
@@ -219,7 +224,11 @@ for (const [colorScheme, viewport] of [
     await check('hand-out');
     await button(page, 'Close').click();
     await button(page, 'Mark').click();
-    await choose(page, 'Choose files…', [file('ada.cu', SWEPT), file('bo.cu', CHEAT), file('cy.zip', '')]);
+    await choose(page, 'Choose files…', [
+      file('ada.cu', SWEPT),
+      file('bo.cu', CHEAT),
+      file('cy.zip', ''),
+    ]);
     await expect(page.getByRole('table', { name: 'Marks' })).toBeVisible();
     await check('marks');
     await page.goto(handout);
