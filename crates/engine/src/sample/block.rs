@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use cuda::Effort;
 use model::{
-    Class, Count, Gpu, Instructions, Lanes, Machine, Place, Request, Tally, WeightedTally,
-    lowest_lane,
+    Class, Count, Gpu, Instructions, LINE, Lanes, Machine, Place, Request, Tally, WARP,
+    WeightedTally, lowest_lane,
 };
 
 use super::strata::Size;
@@ -22,6 +22,29 @@ pub(super) struct BlockSite {
     pub tally: WeightedTally,
     /// From the lowest address that it touches to the highest.
     pub extent: Range<u64>,
+    /// Stores that follow straight on from one to the same line.
+    pub follow_on: f64,
+    warps: [Trips; WARP],
+}
+
+/// A warp's requests at a site, and those of them that go further than L1 and than L2.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Trips {
+    pub requests: f32,
+    pub to_l2: f32,
+    pub to_dram: f32,
+}
+
+impl BlockSite {
+    /// The most of each that any warp has.
+    pub fn most_trips(&self) -> Trips {
+        let most = |of: fn(&Trips) -> f32| self.warps.iter().map(of).fold(0.0, f32::max);
+        Trips {
+            requests: most(|it| it.requests),
+            to_l2: most(|it| it.to_l2),
+            to_dram: most(|it| it.to_dram),
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -73,6 +96,8 @@ pub(super) struct Meter {
     running: Vec<Option<Box<BlockSite>>>,
     /// The block's warps that have skipped iterations, after which theirs cannot be numbered.
     skipping: Lanes,
+    /// The warp and first line of the last request, if that was a store.
+    last_store: Option<(Place, u64)>,
     requests: u64,
     /// The requests of all the blocks that have finished.
     pub served: u64,
@@ -90,6 +115,7 @@ impl Meter {
             has_skipped: false,
             running: vec![None; sites],
             skipping: 0,
+            last_store: None,
             requests: 0,
             served: 0,
             fuel: 0,
@@ -124,10 +150,29 @@ impl Meter {
         let high = first.max(last) + u64::from(request.instruction.width);
         let site = self.running[issue.site].get_or_insert_with(|| {
             let class = highlights.counts.class;
-            Box::new(BlockSite { class, tally: WeightedTally::default(), extent: low..high })
+            let warps = [Trips::default(); WARP];
+            Box::new(BlockSite {
+                class,
+                tally: WeightedTally::default(),
+                extent: low..high,
+                follow_on: 0.0,
+                warps,
+            })
         });
         site.extent = site.extent.start.min(low)..site.extent.end.max(high);
         site.tally.add(&tally, issue.weight);
+
+        let weight_if = |count: Count| if tally[count] > 0 { issue.weight as f32 } else { 0.0 };
+        let trips = &mut site.warps[issue.place.warp as usize];
+        trips.requests += weight_if(Count::Requests);
+        trips.to_l2 += weight_if(Count::L2Sectors);
+        trips.to_dram += weight_if(Count::DramRead);
+
+        let store = (site.class == Class::GlobalStore).then_some((issue.place, first / LINE));
+        if store.is_some() && store == self.last_store {
+            site.follow_on += issue.weight;
+        }
+        self.last_store = store;
     }
 
     /// Ends the block, whose requests have taken this much fuel to work out, if that is known.

@@ -52,15 +52,20 @@ fn assert_within(ratios: &[(&str, f64)], factor: f64, share: f64) {
 }
 
 #[track_caller]
-fn check(file: &str) {
+fn check(file: &str, close_share: f64) {
     let outcomes = outcomes(file);
     let times: Vec<_> = outcomes.iter().map(|it| (it.name.as_str(), it.ratio)).collect();
     assert_within(&times, 1.5, 0.9);
-    assert_within(&times, 1.25, 0.75);
+    assert_within(&times, 1.25, close_share);
     assert_within(&speed_ups(&outcomes), 1.5, 0.9);
 }
 
 #[test]
 fn families_of_kernels() {
-    check("h100-times.jsonl");
+    check("h100-times.jsonl", 0.75);
+}
+
+#[test]
+fn other_shapes_and_sizes() {
+    check("h100-more-times.jsonl", 0.7);
 }

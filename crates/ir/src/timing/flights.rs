@@ -52,7 +52,8 @@ pub(super) fn of(
                     if depth == flights.len() {
                         let around = loops.iter().rfind(|counted| counted.holds(value));
                         let overlap = around.map_or(1.0, |it| overlap(kernel, it, access));
-                        flights.push(Flight { loads: Vec::new(), overlap });
+                        let entry = around.map_or(0, |it| stretch_of[it.start]);
+                        flights.push(Flight { loads: Vec::new(), overlap, entry });
                     }
                     flights[depth].loads.push((site_of(id).site as usize, stretch_of[value]));
                     depth += 1;

@@ -50,6 +50,8 @@ pub struct Flight {
     pub loads: Vec<(usize, usize)>,
     /// The iterations of their loop that the compiler overlaps.
     pub overlap: f64,
+    /// The stretch that enters that loop.
+    pub entry: usize,
 }
 
 /// The probes that the emitter adds.

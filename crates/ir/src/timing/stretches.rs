@@ -11,6 +11,8 @@ use crate::{Label, Op, Value};
 
 /// Setting up the stack and the memory descriptor, and leaving.
 const INSTRUCTIONS_OF_ANY_KERNEL: f64 = 3.0;
+/// Working out an unrolled loop's length, and testing for each size of remainder.
+const INSTRUCTIONS_TO_UNROLL: f64 = 8.0;
 /// nvcc does not branch over this many instructions or fewer: it issues them with idle lanes.
 const MOST_PREDICATED: f64 = 7.0;
 
@@ -85,10 +87,14 @@ pub(super) fn of(
             }
             Op::LoopStart(id) if kernel.places.loop_ends[id] > value => {
                 depth += 1;
+                if unrolling > 1.0 {
+                    stretches[number].instructions.all += INSTRUCTIONS_TO_UNROLL;
+                }
                 is_live
             }
             Op::LoopEnd(_) => {
                 depth -= 1;
+                skipped_to = None;
                 false
             }
             _ => false,

@@ -34,6 +34,12 @@ pub struct SiteLoad {
     /// The length of the same for a typical block.
     pub block_extent: u64,
     pub atomics: AtomicKind,
+    /// The shares of a warp's requests that miss L1, and L2 as well. They are of the warp that
+    /// misses most in each block, since the others wait for the same lines.
+    pub to_l2: f64,
+    pub to_dram: f64,
+    /// The share of its stores that follow straight on from one to the same lines.
+    pub follow_on: f64,
 }
 
 /// How lanes fare that update the same word.

@@ -47,9 +47,11 @@ impl Traffic {
     }
 
     fn of(site: &SiteLoad) -> Self {
+        let can_merge = site.tally.per_request(Count::Transfers) < rates::UNMERGED_LINES;
+        let sent = if can_merge { 1.0 - rates::MERGED_STORES * site.follow_on } else { 1.0 };
         Self {
-            sectors: site.count(Count::L2Sectors),
-            lines: site.count(Count::L2Requests),
+            sectors: sent * site.count(Count::L2Sectors),
+            lines: sent * site.count(Count::L2Requests),
             partial: Self::partial_share(site.count(Count::Wanted), site.count(Count::Sectors)),
         }
     }

@@ -17,7 +17,7 @@ pub const START: f64 = 2.1e-6;
 const BLOCK_NS: f64 = 0.6;
 /// `wave of one empty block`: cycles until an SM has replaced a block that has ended.
 pub const TURNAROUND_CYCLES: f64 = 290.0;
-/// `wave of one copying block`: what each warp adds to the wait for a block's last load.
+/// `wave of one copying block`: what each line adds to the wait for the last of several.
 pub const STRAGGLE_CYCLES: f64 = 17.0;
 
 /// The share of its peak that DRAM sustains: between `DRAM read whole line` and `DRAM copy`.
@@ -32,6 +32,10 @@ const L2_READ_SECTOR_NS: f64 = 0.0057;
 const L2_LINE_NS: f64 = 0.0074;
 /// `L2 write whole line` over 4. `L2 write word of …` costs this and [`L2_LINE_NS`] together.
 const L2_WRITE_SECTOR_NS: f64 = 0.0085;
+/// `L2 write of … fields`: L1 merges about this share of the stores that follow straight on from
+/// one to the same lines, unless each has this many lines or more.
+pub const MERGED_STORES: f64 = 2.0 / 3.0;
+pub const UNMERGED_LINES: f64 = 8.0;
 /// `L2 add whole line` over 4.
 const L2_ATOMIC_SECTOR_NS: f64 = 0.0106;
 /// `one SM read word of each line`: a lone SM gets this many times its even share of L2's rate.

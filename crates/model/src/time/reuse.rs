@@ -58,6 +58,9 @@ impl Load {
     fn scale(&mut self, area: &Area, count: Count, factor: f64) {
         for &number in &area.sites {
             let Some(site) = &mut self.sites[number] else { continue };
+            if count == Count::DramRead {
+                site.to_dram *= factor;
+            }
             let tally = &mut site.tally;
             tally[count] = (tally[count] as f64 * factor).round() as u64;
             let misses = tally[Count::L2Sectors].saturating_sub(tally[Count::L2HitSectors]);

@@ -4,7 +4,7 @@
 use super::load::{AtomicKind, Load, SiteLoad, Wait};
 use super::rates::{self, Rates};
 use super::{Ledger, Limit};
-use crate::{Class, Count, Gpu, LINE, Occupancy};
+use crate::{Class, Count, Gpu, LINE, Occupancy, ratio};
 
 /// Blocks with fewer threads than this waste some of the time that it takes to start them.
 const AMPLE_BLOCK: f64 = 256.0;
@@ -85,17 +85,21 @@ fn charge_latency(gpu: Gpu, rates: &Rates, load: &Load, ledger: &mut Ledger) {
     ledger.charge(Limit::Latency, None, cycles * rates.cycle, needed * rates.cycle);
 }
 
-/// Loads that are in flight together take as long as the slowest.
+/// Loads that are in flight together take as long as the slowest, after their turns at L1.
 fn wait_cycles(rates: &Rates, load: &Load, wait: &Wait) -> f64 {
-    let cycles = |&(site, times): &(usize, f64)| {
-        let site = load.sites.get(site)?.as_ref()?;
-        let reaches = |sectors: Count| {
-            (wait.overlap * site.count(sectors) / site.count(Count::Sectors).max(1.0)).min(1.0)
-        };
-        let to_dram = reaches(Count::DramRead);
-        let to_l2 = reaches(Count::L2Sectors).max(to_dram);
-        let rates::Latencies { l1, l2, dram } = rates.latency;
-        Some(times / wait.overlap * (l1 + to_l2 * (l2 - l1) + to_dram * (dram - l2)))
-    };
-    wait.loads.iter().filter_map(cycles).fold(0.0, f64::max)
+    let rates::Latencies { l1, l2, dram } = rates.latency;
+    let mut slowest: f64 = 0.0;
+    let mut turns = 0.0;
+    for &(number, times) in &wait.loads {
+        let Some(site) = &load.sites[number] else { continue };
+        let together = wait.overlap * wait.loads.iter().filter(|it| it.0 == number).count() as f64;
+        let to_dram = (together * site.to_dram).min(1.0);
+        let to_l2 = (together * site.to_l2).clamp(to_dram, 1.0);
+        let lines = site.tally.per_request(Count::Transfers).max(1.0);
+        let dram = dram + (lines - 1.0) * rates::STRAGGLE_CYCLES;
+        slowest =
+            slowest.max(times / wait.overlap * (l1 + to_l2 * (l2 - l1) + to_dram * (dram - l2)));
+        turns += times * ratio(site.tally.wavefronts(), site.tally[Count::Requests]);
+    }
+    slowest + turns * rates.sm.wavefront
 }
