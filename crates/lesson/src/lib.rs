@@ -38,7 +38,7 @@ pub use on_show::subject_on_show;
 pub use page::{Block, Fault, Figure, Guess, Lesson, Page, Part, Variant, WrittenChoice, changed};
 pub use prose::{Prose, Span};
 pub use record::{Entry, Progress, Record};
-pub use sheet::{Sheet, Version};
+pub use sheet::Sheet;
 pub use spreadsheet::spreadsheet;
 pub use submission::{
     FROM_A_LINK, MAX_NAME, MAX_SUBMISSION_BYTES, MAX_SUBMISSIONS, Submission, Work, is_lesson_file,

@@ -17,7 +17,9 @@ pub fn subject_on_show(state: &State) -> Subject {
     // A comparison or another layout would give the answer away, so until then the one access
     // stands in for it.
     let is_revealed = !state.view.hide;
-    if page.shows(Figure::Comparison) && is_revealed {
+    if page.is_timed() && is_revealed {
+        Subject::Time
+    } else if page.shows(Figure::Comparison) && is_revealed {
         Subject::Comparison
     } else if page.shows(Figure::Latency) && Hiding::of(&state.scenario).is_some() {
         Subject::Latency

@@ -245,6 +245,14 @@ impl Page {
         self.shows(Figure::Times) || self.shows(Figure::Limits)
     }
 
+    /// What its figure is of. A timed page's own scenario is only the base of its versions, so the
+    /// first of those stands for it.
+    pub fn subject(&self, state: &State) -> State {
+        let version = self.versions.first().filter(|_| self.is_timed());
+        let first = version.and_then(|version| changed(state.clone(), &version.link).ok());
+        first.unwrap_or_else(|| state.clone())
+    }
+
     /// Whether its figure, once revealed, is one that plays step by step.
     pub fn is_stepped(&self) -> bool {
         let stands_still = [Figure::Comparison, Figure::Latency, Figure::Layouts];

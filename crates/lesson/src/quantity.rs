@@ -2,7 +2,7 @@
 //! out.
 
 use engine::{
-    Bursts, Evidence, Hiding, Level, Readings, Time, Viewpoint, WarpTrace, latencies, measure,
+    Bursts, Evidence, Hiding, Level, Readings, Timed, Viewpoint, WarpTrace, latencies, measure,
     peak, running,
 };
 use model::{Count, Counter, Formula, Gpu, LINE, SECTOR, WARP};
@@ -165,19 +165,19 @@ impl<'a> Calculator<'a> {
 
     fn time(&mut self, state: &State) -> Result<Number, Problem> {
         Ok(match self.predict(&state.scenario)? {
-            Some(time) => Number::new(time.seconds, Unit::Seconds, time.evidence),
+            Some(timed) => Number::new(timed.time.seconds, Unit::Seconds, timed.evidence),
             None => Number::new(Number::PENDING, Unit::Seconds, Evidence::DEFINITION),
         })
     }
 
     /// A launch's time, unless it is put off.
-    pub fn predict(&mut self, scenario: &Scenario) -> Result<Option<Time>, Problem> {
+    pub fn predict(&mut self, scenario: &Scenario) -> Result<Option<Timed>, Problem> {
         self.admit(scenario)?;
         if self.postponed.is_none() {
             self.pay_for(scenario)?;
         }
         let Some(postponed) = &mut self.postponed else {
-            return Ok(Some(Time::of(scenario, &engine::estimate(scenario)?)?));
+            return Ok(Some(Timed::estimate(scenario)?));
         };
         if !postponed.contains(scenario) {
             postponed.push(scenario.clone());

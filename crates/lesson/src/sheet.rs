@@ -1,6 +1,6 @@
 //! A page's text with every number filled in, and its question decided.
 
-use engine::Time;
+use engine::Timed;
 use model::Counter;
 use scenario::{Problem, Scenario, State};
 use words::quoted;
@@ -27,17 +27,10 @@ pub struct Sheet {
     pub answer: Option<Number>,
     pub hint: Prose,
     pub after: Vec<Prose>,
-    /// The page's versions, in its order.
-    pub versions: Vec<Version>,
+    /// The time of each of the page's versions. A draft has none.
+    pub times: Vec<Timed>,
     /// The launches whose times a draft leaves open.
     pub pending: Vec<Scenario>,
-}
-
-#[derive(Debug)]
-pub struct Version {
-    pub scenario: Scenario,
-    /// None in a draft.
-    pub time: Option<Time>,
 }
 
 impl Sheet {
@@ -74,7 +67,7 @@ impl Sheet {
         }
         for version in &page.versions {
             let scenario = changed(start.clone(), &version.link)?.scenario;
-            sheet.versions.push(Version { time: calculator.predict(&scenario)?, scenario });
+            sheet.times.extend(calculator.predict(&scenario)?);
         }
         sheet.pending = calculator.postponed.take().unwrap_or_default();
         Ok(sheet)

@@ -203,7 +203,7 @@ fn a_version_is_timed_by_the_model() {
         Span::Number(number) => Some(number.value),
         _ => None,
     });
-    let [narrow, wide] = [0, 1].map(|at| sheet.versions[at].time.as_ref().unwrap().seconds);
+    let [narrow, wide] = [0, 1].map(|at| sheet.times[at].time.seconds);
     assert!(wide > 4.0 * narrow);
     assert_eq!(numbers.collect::<Vec<_>>(), [narrow, narrow, wide / narrow]);
     check(&format!("{TIMED}\n\n{{time of Tall}}"), "This page has no version called “Tall”.");

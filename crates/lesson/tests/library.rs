@@ -2,8 +2,8 @@
 
 use std::iter::successors;
 
-use engine::{Comparison, Hiding, Job, Scene, Sweep, Time, Viewpoint, running};
-use model::Limit;
+use engine::{Comparison, Hiding, Job, Scene, Sweep, Viewpoint, running};
+use model::{Limit, Prediction};
 use scenario::{Change, Problem, State};
 use warpscope_lesson::{
     Figure, Foul, Lesson, Page, Prose, Sheet, Slide, Span, changed, find, glossary, lessons,
@@ -290,9 +290,9 @@ fn every_published_link_opens_on_the_same_idea() {
 /// The model cannot decide a question in words, so here it checks those that are about time.
 #[test]
 fn what_the_course_says_in_words_about_time_holds() {
-    let times = |id, title| -> Vec<Time> {
+    let times = |id, title| -> Vec<Prediction> {
         let sheet = Sheet::of(page(id, title)).unwrap();
-        sheet.versions.into_iter().map(|version| version.time.unwrap()).collect()
+        sheet.times.into_iter().map(|timed| timed.time).collect()
     };
     let steps = |id, title| -> Vec<f64> {
         times(id, title).windows(2).map(|pair| pair[1].seconds / pair[0].seconds).collect()

@@ -2,7 +2,7 @@
 
 use engine::data::DataView;
 use engine::profile::Probe;
-use engine::{Bursts, Exhibit, Job, Subject, Timed};
+use engine::{Bursts, Exhibit, Subject, Timed};
 use figure::Palette;
 use figure::sheet::sheets;
 use scenario::{Choice, Problem, State};
@@ -86,7 +86,10 @@ fn Figures(FiguresProps { app, state, onfail, children }: &FiguresProps) -> Html
         if **state == *app.state() {
             counts.clone()
         } else {
-            state.scenario.is_launch().then(|| Job::run(&state.scenario).ok().map(Shared::new))?
+            state
+                .scenario
+                .is_launch()
+                .then(|| engine::estimate(&state.scenario).ok().map(Shared::new))?
         }
     });
     let counts = Option::clone(&counts);

@@ -24,7 +24,9 @@ pub fn on_screen(state: &State) -> Option<State> {
     match state.view.page {
         Page::Counters => dictionary::example_state(state),
         Page::Lessons if state.view.mode == scenario::Mode::Mark => None,
-        Page::Lessons if !matches!(lesson::find(&state.view), Some(Ok(_))) => None,
+        Page::Lessons => {
+            Some(lesson::find(&state.view)?.ok()?.pages[state.view.part].subject(state))
+        }
         _ => Some(state.clone()),
     }
 }

@@ -40,7 +40,10 @@ pub fn Figures(Props { app, lesson, sheet, children }: &Props) -> Html {
     // A comparison would give the answer away, so until then the one access stands in for it.
     let compared = use_comparison(app, page.shows(Kind::Comparison) && !hidden);
     let hiding = Hiding::of(app.scenario()).filter(|_| page.shows(Kind::Latency));
-    let broad = page.shows(Kind::Comparison).then_some("broad");
+    let shape = classes!(
+        page.shows(Kind::Comparison).then_some("broad"),
+        page.shows(Kind::Limits).then_some("bars"),
+    );
     let sweep = plays.then_some("sweep");
     let (main, words, motion) = match (&app.problem, compared, hiding) {
         (Some(problem), ..) => {
@@ -76,7 +79,7 @@ pub fn Figures(Props { app, lesson, sheet, children }: &Props) -> Html {
                 if page.shows(Kind::Code) && app.scenario().kernel().is_some() {
                     <Listing app={app.clone()} />
                 }
-                <section class={classes!("stage", motion, broad)} aria-label="The picture">{ main }</section>
+                <section class={classes!("stage", motion, shape)} aria-label="The picture">{ main }</section>
                 if !hidden && app.scene.is_some() {
                     { for page.figures.iter().map(|&kind| under_the_picture(app, page, kind)) }
                 }
@@ -86,7 +89,7 @@ pub fn Figures(Props { app, lesson, sheet, children }: &Props) -> Html {
     }
 }
 
-fn drawn(app: &App, draw: Draw) -> Html {
+pub fn drawn(app: &App, draw: Draw) -> Html {
     html! { <Figure {draw} palette={app.palette} natural={app.stacked} /> }
 }
 
@@ -200,7 +203,10 @@ fn statement(app: &App, page: &Page) -> Html {
             if !is_usual {
                 <b>{ scenario.gpu.title() }</b>
             }
-            <span class="muted">{ declaration }</span>
+            // The data view names its own arrays.
+            if scenario.access().is_none() || !page.shows(Kind::Data) {
+                <span class="muted">{ declaration }</span>
+            }
             <span>{ code }</span>
         </div>
     }

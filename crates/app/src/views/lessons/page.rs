@@ -205,11 +205,7 @@ fn ways_back(app: &App, page: &Page, sheet: &Sheet) -> Html {
 
 /// To the view where everything can be changed.
 fn way_out(app: &App, page: &Page) -> Html {
-    let mut state = app.state().clone();
-    // A timed page's own scenario is only the base of its versions.
-    if let Some(version) = page.versions.first().filter(|_| page.is_timed()) {
-        state = lesson::changed(state.clone(), &version.link).unwrap_or(state);
-    }
+    let mut state = page.subject(app.state());
     let (target, label) = match state.scenario.workload {
         _ if page.shows(Figure::Comparison) => (scenario::Page::Compare, "Open in Compare"),
         Workload::Kernel(_) => (scenario::Page::Kernel, "Open in Kernel"),

@@ -1,36 +1,61 @@
-//! A lesson's figures of time: its versions side by side, or what limits the first of them.
+//! A lesson's figures of time: its versions side by side, or what limits one launch.
 
-use engine::Evidence;
+use engine::{Evidence, Timed};
 use figure::times::Row;
-use lesson::{Page, Sheet, Variant, Version};
+use lesson::{Figure as Kind, Page, Sheet, Variant};
+use model::Limit;
+use report::time::{limit_name, limit_phrase};
+use words::duration;
 use yew::prelude::*;
 
 use super::caption::Caption;
+use super::figures::drawn;
 use crate::app::App;
-use crate::picture::{Draw, Figure};
+use crate::picture::Draw;
 
-const WORKING: &str = "Working out the times…";
+const WORKING: &str = "Working out the time…";
+const MAIN_LIMITS: [Limit; 4] = [Limit::Dram, Limit::L2, Limit::L1, Limit::Issue];
 
 pub fn timed(app: &App, page: &Page, sheet: &Sheet) -> (Html, Caption) {
-    let (draw, caption) = times(app, page, sheet);
-    (html! { <Figure {draw} palette={app.palette} natural={app.stacked} /> }, caption)
+    if page.shows(Kind::Times) { times(app, page, sheet) } else { limits(app, page, sheet) }
 }
 
-fn times(app: &App, page: &Page, sheet: &Sheet) -> (Draw, Caption) {
-    let row = |(at, (variant, version)): (usize, (&Variant, &Version))| {
+fn times(app: &App, page: &Page, sheet: &Sheet) -> (Html, Caption) {
+    let row = |(at, version): (usize, &Variant)| {
         // The first time is given, as the measure to guess the others by.
-        let time = version.time.as_ref().filter(|_| at == 0 || !app.view().hide);
+        let timed = sheet.times.get(at).filter(|_| at == 0 || !app.view().hide);
         Row {
-            name: variant.name().into(),
-            code: variant.code().into(),
-            seconds: time.map(|time| time.seconds),
+            name: version.name().into(),
+            code: version.code().into(),
+            seconds: timed.map(|timed| timed.time.seconds),
         }
     };
-    let rows: Vec<Row> = page.versions.iter().zip(&sheet.versions).enumerate().map(row).collect();
-    let times = sheet.versions.iter().filter_map(|version| version.time.as_ref());
-    let caption = match times.map(|time| time.evidence).reduce(Evidence::and) {
-        Some(evidence) => Caption::new("These times are the model's predictions.", Some(evidence)),
-        None => Caption::new(WORKING, None),
+    let rows: Vec<Row> = page.versions.iter().enumerate().map(row).collect();
+    let evidence = sheet.times.iter().map(|timed| timed.evidence).reduce(Evidence::and);
+    let sentence = if evidence.is_some() { "The model predicts these times." } else { WORKING };
+    let draw = Draw::new(rows, |rows, size| figure::times::draw(rows, size));
+    (drawn(app, draw), Caption::new(sentence, evidence))
+}
+
+fn limits(app: &App, page: &Page, sheet: &Sheet) -> (Html, Caption) {
+    let timed = if page.versions.is_empty() {
+        app.counts.as_ref().and_then(|counts| Timed::of(app.scenario(), counts).ok())
+    } else {
+        sheet.times.first().cloned()
     };
-    (Draw::new(rows, |rows, size| figure::times::draw(rows, size)), caption)
+    let Some(timed) = timed.filter(|_| !app.view().hide) else {
+        // Empty bars show which parts there are to choose from.
+        let empty =
+            |limit| Row { name: limit_name(limit).into(), code: String::new(), seconds: None };
+        let rows = MAIN_LIMITS.map(empty);
+        let draw = Draw::new(rows, |rows, size| figure::times::draw(rows, size));
+        return (drawn(app, draw), Caption::new(WORKING, None));
+    };
+    let sentence = format!(
+        "The model predicts {}, limited by {}.",
+        duration(timed.time.seconds),
+        limit_phrase(timed.time.limit)
+    );
+    let caption = Caption::new(sentence, Some(timed.evidence));
+    (drawn(app, Draw::new(timed, figure::limits::draw)), caption)
 }
