@@ -41,7 +41,8 @@ impl Caption {
         let verdict = report::scene_verdict(scene, counts);
         Self {
             sentence: verdict.sentence,
-            quality: Some(verdict.quality),
+            // The verdict judges sectors, so it would call a burst that is mostly waste good.
+            quality: (!is_dram).then_some(verdict.quality),
             evidence: Some(verdict.evidence),
         }
     }
