@@ -126,10 +126,11 @@ impl Findings {
         let call = call_of(scenario, &kernel.info)?;
         let mut other_launches = survey_launches(scenario);
         other_launches.retain(|other| Some(other.call) != call);
+        let all = each_finding(scenario, &kernel, counts, &timed);
         let mut warnings = notes::warnings(scenario, &kernel, counts);
-        warnings.retain(|warning| matters(warning, &timed));
+        warnings.retain(|warning| matters(warning, &timed, &all));
         Ok(Self {
-            all: each_finding(scenario, &kernel, counts, &timed),
+            all,
             notes: notes::notes(scenario, &kernel),
             dependences: dependences(scenario),
             assumed: assumptions(scenario),
@@ -167,13 +168,18 @@ impl Findings {
 }
 
 /// Whether a warning is about something that takes time here. Repeated work is a mistake anyway.
-fn matters(warning: &Warning, timed: &Timed) -> bool {
+fn matters(warning: &Warning, timed: &Timed, all: &[Finding]) -> bool {
     let time = &timed.time;
     match warning {
         Warning::Redundant { .. } | Warning::ShortBlock { .. } => true,
         Warning::IdleThreads { .. } => !is_brief(time) && time.limit != Limit::Dram,
         Warning::Reuse { .. } => {
-            !is_brief(time) && matches!(time.limit, Limit::L1 | Limit::L2 | Limit::Latency)
+            // An uncoalesced access is to be put right first, unless a tile is its cure too.
+            let comes_first = |it: &Finding| {
+                it.share() > 0.5 && !matches!(it.diagnosis, Some(Diagnosis::Broadcast { .. }))
+            };
+            let would_help = matches!(time.limit, Limit::L1 | Limit::L2 | Limit::Latency);
+            would_help && !is_brief(time) && !all.iter().any(comes_first)
         }
         Warning::FewBlocks { .. } => timed.slowdown().is_some() && time.shape.share > FEW_BLOCKS,
     }

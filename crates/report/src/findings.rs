@@ -71,10 +71,17 @@ pub fn badge(finding: &Finding) -> String {
 /// What it does to the time, in a word or three: "96% of the loss", "harmless".
 pub fn harm_badge(finding: &Finding) -> Option<String> {
     Some(match finding.harm? {
-        Harm::Costs { share, .. } => format!("{}% of the loss", number(100.0 * share)),
+        Harm::Costs { share, .. } => format!("{} of the loss", part(share)),
         Harm::Masked => "hidden at this size".to_owned(),
         Harm::Harmless(_) => "harmless".to_owned(),
     })
+}
+
+fn part(share: f64) -> String {
+    match 100.0 * share {
+        percentage if percentage < 1.0 => "under 1%".to_owned(),
+        percentage => format!("{}%", number(percentage)),
+    }
 }
 
 /// What it does to the time, why, and its cure, each after a label that may be empty. A simulated
@@ -91,9 +98,9 @@ pub fn remarks(finding: &Finding, fixes: &[Fix]) -> Vec<(&'static str, String)> 
 fn harm(finding: &Finding) -> Option<String> {
     Some(match finding.harm? {
         Harm::Costs { share, seconds } => format!(
-            "It costs about {}, which is {}% of the time that is lost.",
+            "It costs about {}, which is {} of the time that is lost.",
             duration(seconds),
-            number(100.0 * share)
+            part(share)
         ),
         Harm::Masked => {
             "This launch is too small to show the cost, but one that fills the GPU would."

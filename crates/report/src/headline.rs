@@ -41,14 +41,8 @@ pub fn headline(found: &Findings, best_fix: Option<f64>) -> Headline {
     let worst = found.worst_first().into_iter().find(|it| it.quality() == Quality::Wasteful);
     // Work that need not be done at all comes before the cost of doing it.
     let warning = found.warnings.first().filter(|warning| {
-        let is_needless =
-            matches!(warning, Warning::Redundant { .. } | Warning::IdleThreads { .. });
-        let is_broadcast = |it: &Finding| matches!(it.diagnosis, Some(Diagnosis::Broadcast { .. }));
-        let yields = |worst: &Finding| match warning {
-            Warning::Reuse { .. } => is_broadcast(worst),
-            _ => worst.share() < time.shape.share,
-        };
-        is_needless || worst.is_none_or(yields)
+        let is_of_shape = matches!(warning, Warning::ShortBlock { .. } | Warning::FewBlocks { .. });
+        !is_of_shape || worst.is_none_or(|worst| worst.share() < time.shape.share)
     });
     if gain.is_some() || worst.is_some() || warning.is_some() {
         return bad_news(found, gain, worst, warning);

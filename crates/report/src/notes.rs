@@ -56,12 +56,11 @@ pub fn warning(warning: &Warning) -> String {
             agree(sms - blocks, "has", "have")
         ),
         Warning::Reuse { arrays } => {
-            let each =
-                |(name, times): &(String, f64)| format!("`{name}` {} times", decimal(*times, 0));
-            format!(
-                "A block reads each word of {}. A tile in shared memory would fetch each once.",
-                joined(&arrays.iter().map(each).collect::<Vec<_>>())
-            )
+            let each = |(name, times): &(String, f64)| {
+                format!("each word of `{name}` {} times", decimal(*times, 0))
+            };
+            let reads = joined(&arrays.iter().map(each).collect::<Vec<_>>());
+            format!("A block reads {reads}. A tile in shared memory would fetch each once.")
         }
     }
 }

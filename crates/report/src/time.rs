@@ -105,11 +105,13 @@ fn accesses(timed: &Timed) -> String {
 /// What a single access's waste costs in time.
 pub fn of_access(timed: &Timed) -> String {
     let time = &timed.time;
-    let takes = format!("{} like this take about {}", accesses(timed), duration(time.seconds));
+    let takes = format!("about {} for {}", duration(time.seconds), accesses(timed));
     match timed.slowdown() {
-        Some(times) => format!("{takes}: {} as long as with no waste.", roughly_times(times)),
-        None if is_brief(time) => format!("{takes}, most of it to start the launch."),
-        None => format!("{takes}, and no time is lost."),
+        Some(times) => {
+            format!("It takes {} as long as with no waste: {takes}.", roughly_times(times))
+        }
+        None if is_brief(time) => format!("It takes {takes}, most of it to start the launch."),
+        None => format!("No time is lost: it takes {takes}."),
     }
 }
 
@@ -117,7 +119,7 @@ pub fn of_access(timed: &Timed) -> String {
 pub fn of_wavefronts(times_ideal: f64) -> Option<String> {
     (times_ideal >= SLOW).then(|| {
         let times = roughly_times(times_ideal);
-        format!("A loop that does little else takes about {times} as long as it need.")
+        format!("A loop that does little else takes about {times} as long as it could.")
     })
 }
 

@@ -51,10 +51,12 @@ fn times(app: &App, pair: &Shared<BeforeAfter>) -> Html {
                     detail={report::time::speedup_detail(pair)}
                     evidence={pair.evidence()}
                 />
-                <div class="machine">
-                    { Editing::main(app).control(Control::Gpu) }
-                    <CardSearch app={app.clone()} />
-                </div>
+                if app.view().allows(Control::Gpu) {
+                    <div class="machine">
+                        { Editing::main(app).control(Control::Gpu) }
+                        <CardSearch app={app.clone()} />
+                    </div>
+                }
             </div>
             <Figure {draw} palette={app.palette} natural=true />
         </>
@@ -82,7 +84,9 @@ fn version(app: &App, side: Side, scenario: &Scenario, other: &Scenario) -> Html
             <div class="bar">
                 <b>{ name }</b>
                 <code class="muted">{ launch }</code>
-                <button type="button" onclick={edit}>{ "Edit this kernel" }</button>
+                if !app.view().is_slide() {
+                    <button type="button" onclick={edit}>{ "Edit this kernel" }</button>
+                }
             </div>
             <pre tabindex="0" role="group" aria-label={format!("{name}: source")}>
                 { for lines(scenario).map(line) }

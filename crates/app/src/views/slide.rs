@@ -3,6 +3,7 @@
 use scenario::{Control, Figures, Page, Panel, Workload};
 use yew::prelude::*;
 
+use super::before_after::BeforeAfterView;
 use super::compare::{self, use_comparison};
 use super::kernel::argument_fields;
 use crate::app::{App, Props};
@@ -16,6 +17,9 @@ pub fn Slide(Props { app }: &Props) -> Html {
     let view = app.view();
     let compares = view.page == Page::Compare;
     let compared = use_comparison(app, compares).transpose();
+    if compares && engine::before_and_after(app.state()).is_some() {
+        return html! { <BeforeAfterView app={app.clone()} /> };
+    }
     let problem = app.problem.as_ref().or(compared.as_ref().err());
     let comparison = compared.as_ref().ok().and_then(Option::as_ref).filter(|_| !view.hide);
     let has_result = problem.is_none();

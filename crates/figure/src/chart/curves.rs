@@ -79,7 +79,7 @@ fn zigzags(sweep: &Sweep) -> bool {
 fn steps(sweep: &Sweep) -> Steps {
     let line = &sweep.series[0];
     match line.metric {
-        Metric::Ceiling | Metric::Bandwidth => Steps::Decimal,
+        Metric::Ceiling | Metric::Bandwidth | Metric::Time => Steps::Decimal,
         _ if report::chart::series_unit(sweep, line) == "%" => Steps::Percent,
         _ => Steps::Binary,
     }

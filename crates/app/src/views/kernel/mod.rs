@@ -16,7 +16,9 @@ pub use self::source::SourceEditor;
 use self::source::SourceProblem;
 use crate::app::{App, Props, Shared};
 use crate::components::widgets::Scroll;
-use crate::components::{CardSearch, Chart, Editing, FixCards, Fold, FoldedReadout, Stage};
+use crate::components::{
+    CardSearch, Chart, Editing, FixCards, Fold, FoldedReadout, Running, Stage,
+};
 use crate::data::{self, DataView};
 use crate::hooks::{use_fixes, use_settled};
 
@@ -49,6 +51,7 @@ pub fn KernelView(Props { app }: &Props) -> Html {
                         { Editing::main(app).control(Control::Profiler) }
                     </div>
                 </Scroll>
+                <Running app={app.clone()} />
             </section>
             <div class="results">
                 <kernels::Kernels app={app.clone()} />

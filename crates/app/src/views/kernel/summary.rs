@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::SourceProblem;
 use crate::app::{App, Shared};
 use crate::components::widgets::with_code;
-use crate::components::{HowWeKnow, Limits, Running, quality_class};
+use crate::components::{HowWeKnow, Limits, quality_class};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -84,7 +84,7 @@ fn sentence(Headline { sentence, emphasis, .. }: &Headline) -> Html {
     }
 }
 
-/// What was run, and how much of it has been counted.
+/// What was run, and what was assumed.
 fn basis(app: &App, found: &Findings) -> Html {
     html! {
         <>
@@ -93,8 +93,8 @@ fn basis(app: &App, found: &Findings) -> Html {
                     <code>{ findings::launch(found) }</code>
                     { format!(" on {}. ", app.scenario().gpu.card.name) }
                     <b>{ report::time::measured(&found.timed) }</b>
+                    { (!found.timed.exact).then_some(" ≈ From a sample.") }
                 </span>
-                <Running app={app.clone()} />
                 if app.state().versus.is_none() {
                     <button type="button" class="link" onclick={app.sends(Verb::PinKernel(true))}>
                         { "Pin to compare" }
