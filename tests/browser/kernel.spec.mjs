@@ -38,6 +38,7 @@ test('opens on a kernel with its worst access first, explained and drawn', async
   await expect(headline(page)).toHaveText(/^About \d+ µs, and [\d.]+× slower than it could be\.$/);
   await expect(summary(page).getByRole('img', { name: /The limit is the L2 cache/ })).toBeVisible();
   await expect(summary(page)).toContainText('100% of the loss');
+  await expect(summary(page)).toContainText('A real H100 took 296 µs.');
   await expect(summary(page)).toContainText('threadIdx.x picks the row');
   await expect(verdict(page)).toContainText('in 32 sectors');
   await button(page, /^Line 7, global load/).click();

@@ -99,7 +99,7 @@ fn measured(scenario: &Scenario) -> Option<Measured> {
     }
     let example = Example::of(scenario.kernel()?)?;
     let is_as_measured = scenario.gpu.is_measured_card() && example.on(scenario) == *scenario;
-    is_as_measured.then_some(Measured::OnH100(example.h100_microseconds? / 1e6))
+    is_as_measured.then_some(Measured::OnH100(example.h100_microseconds / 1e6))
 }
 
 /// Two kernels, to be set side by side.

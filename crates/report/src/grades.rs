@@ -35,8 +35,7 @@ pub fn grade_note(evidence: Evidence) -> String {
              ran this very code."
         }
         (Basis::Time, Grade::Fitted) => {
-            "Worked out by a model of the card's limits, with rates that were measured on an H100. \
-             Nobody ran this very code."
+            "Worked out by a model of the card's limits, with rates that were measured on an H100."
         }
         (Basis::Time, _) => {
             "Worked out by a model of an H100's limits, which no measurement bears out for this \

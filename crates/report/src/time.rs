@@ -2,7 +2,9 @@
 
 use engine::{BeforeAfter, Measured, SLOW, Timed, is_brief};
 use model::{Bar, Limit};
-use words::{capital, counted, decimal, duration, roughly_times};
+use words::{capital, counted, decimal, duration, number, roughly_times};
+
+use crate::terms::microseconds;
 
 /// A bar that is shorter than this share of the longest is left out, unless it is one of `ALWAYS`.
 const LEAST_SHOWN: f64 = 0.25;
@@ -89,8 +91,10 @@ pub fn provenance(timed: &Timed) -> String {
 
 pub fn measured(timed: &Timed) -> Option<String> {
     Some(match timed.measured? {
-        Measured::ByUser(seconds) => format!("You measured {}.", duration(seconds)),
-        Measured::OnH100(seconds) => format!("A real H100 took {}.", duration(seconds)),
+        Measured::ByUser(seconds) => format!("You measured {}.", microseconds(seconds)),
+        Measured::OnH100(seconds) => {
+            format!("A real H100 took {} µs.", number(seconds * 1e6))
+        }
     })
 }
 

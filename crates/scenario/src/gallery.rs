@@ -6,8 +6,9 @@ use crate::{Kernel, Scenario};
 pub struct Example {
     pub title: &'static str,
     pub source: &'static str,
-    /// What its launch took on an H100.
-    pub h100_microseconds: Option<f64>,
+    /// What its launch took on an H100 SXM: the median of three, by Nsight Compute, with the
+    /// caches flushed and the clocks unlocked. A change to the source needs a new measurement.
+    pub h100_microseconds: f64,
     /// The contents of the array called `index`, where they matter.
     index: Option<&'static str>,
 }
@@ -28,33 +29,33 @@ impl Example {
 }
 
 macro_rules! example {
-    ($title:literal, $file:literal, $index:expr) => {
+    ($title:literal, $file:literal, $microseconds:literal, $index:expr) => {
         Example {
             title: $title,
             source: include_str!(concat!("../gallery/", $file, ".cu")),
-            h100_microseconds: None,
+            h100_microseconds: $microseconds,
             index: $index,
         }
     };
 }
 
 pub const GALLERY: &[Example] = &[
-    example!("Transpose: naive", "transpose-naive", None),
-    example!("Transpose: through a tile", "transpose-tiled", None),
-    example!("Transpose: with the tile padded", "transpose-padded", None),
-    example!("Copy: a chunk for each thread", "copy-chunked", None),
-    example!("Copy: a grid-stride loop", "copy-grid-stride", None),
-    example!("Matrix multiply: rows on x", "matmul-rows", None),
-    example!("Matrix multiply: columns on x", "matmul-columns", None),
-    example!("Matrix multiply: through tiles", "matmul-tiled", None),
-    example!("Reduction: interleaved", "reduce-interleaved", None),
-    example!("Reduction: sequential", "reduce-sequential", None),
-    example!("Stencil: ragged rows", "stencil-ragged", None),
-    example!("Stencil: pitched rows", "stencil-pitched", None),
-    example!("Particles: array of structs", "particles-structs", None),
-    example!("Particles: struct of arrays", "particles-arrays", None),
-    example!("Gather: shuffled indices", "gather", Some("shuffled")),
-    example!("Gather: sorted indices", "gather", Some("identity")),
-    example!("Histogram: global bins", "histogram-global", Some("shuffled")),
-    example!("Histogram: shared bins", "histogram-shared", Some("shuffled")),
+    example!("Transpose: naive", "transpose-naive", 296.4, None),
+    example!("Transpose: through a tile", "transpose-tiled", 88.2, None),
+    example!("Transpose: with the tile padded", "transpose-padded", 43.6, None),
+    example!("Copy: a chunk for each thread", "copy-chunked", 225.7, None),
+    example!("Copy: a grid-stride loop", "copy-grid-stride", 51.7, None),
+    example!("Matrix multiply: rows on x", "matmul-rows", 553.9, None),
+    example!("Matrix multiply: columns on x", "matmul-columns", 54.0, None),
+    example!("Matrix multiply: through tiles", "matmul-tiled", 42.0, None),
+    example!("Reduction: interleaved", "reduce-interleaved", 47.9, None),
+    example!("Reduction: sequential", "reduce-sequential", 38.0, None),
+    example!("Stencil: ragged rows", "stencil-ragged", 62.9, None),
+    example!("Stencil: pitched rows", "stencil-pitched", 62.8, None),
+    example!("Particles: array of structs", "particles-structs", 63.9, None),
+    example!("Particles: struct of arrays", "particles-arrays", 15.7, None),
+    example!("Gather: shuffled indices", "gather", 389.2, Some("shuffled")),
+    example!("Gather: sorted indices", "gather", 90.3, Some("identity")),
+    example!("Histogram: global bins", "histogram-global", 1085.2, Some("shuffled")),
+    example!("Histogram: shared bins", "histogram-shared", 18.2, Some("shuffled")),
 ];

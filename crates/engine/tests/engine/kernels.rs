@@ -1,8 +1,9 @@
 //! A kernel's launch, and the other kernels of its file.
 
+use scenario::GALLERY;
 use warpscope_engine::{
-    BoundKernel, LaunchPart, Override, Provenance, Quality, chosen_kernel, survey, survey_launches,
-    worst_kernel,
+    BoundKernel, LaunchPart, Measured, Override, Provenance, Quality, Timed, chosen_kernel, survey,
+    survey_launches, worst_kernel,
 };
 
 use crate::kernel;
@@ -88,4 +89,12 @@ fn each_launch_can_be_chosen_and_is_looked_over() {
     assert_eq!(found, [(10, Quality::Wasteful), (9, Quality::Good)]);
     let refusal = BoundKernel::of(&kernel(TWICE, "call=3").scenario).err().unwrap();
     assert_eq!(refusal.message, "There is no call 3: the host code has 2 launches of fill.");
+}
+
+#[test]
+fn an_example_has_its_measured_time_only_as_it_was_measured() {
+    let measured = |link| Timed::quick(&kernel(GALLERY[0].source, link).scenario).unwrap().measured;
+    assert_eq!(measured(""), Some(Measured::OnH100(GALLERY[0].h100_microseconds / 1e6)));
+    assert_eq!([measured("gpu=a100"), measured("arg.n=2048")], [None, None]);
+    assert_eq!(measured("time=2 ms"), Some(Measured::ByUser(0.002)));
 }
