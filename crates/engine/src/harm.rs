@@ -1,9 +1,9 @@
 //! What waste does to a launch's time: whether the launch is slow, and which accesses are to blame.
 
 use cuda::Site;
-use model::{ByLimit, Count, LINE, Limit, Op, Prediction, Space, ratio};
+use model::{ByLimit, Count, Gpu, LINE, Limit, Op, Prediction, Space, ratio};
 
-use crate::{LaunchCounts, Quality};
+use crate::{LaunchCounts, Quality, SiteCounts};
 
 /// A launch that takes this many times its ideal, or more, is slow.
 pub const SLOW: f64 = 1.1;
@@ -56,6 +56,16 @@ pub fn is_brief(time: &Prediction) -> bool {
 /// How many times its ideal a launch takes, if it is slow.
 pub fn slowdown(time: &Prediction) -> Option<f64> {
     Some(time.seconds / time.ideal_seconds).filter(|&times| times >= SLOW && !is_brief(time))
+}
+
+/// The site that loses the most time, if the launch is slow and some site has a part in that.
+pub(crate) fn most_blamed(gpu: Gpu, counts: &LaunchCounts) -> Option<&SiteCounts> {
+    let time = Prediction::of(gpu, counts.load.as_ref()?);
+    slowdown(&time)?;
+    let share = |site: &SiteCounts| time.site(site.first.site).map_or(0.0, |it| it.share);
+    // Of equals, the first.
+    let worst = counts.reached().min_by(|a, b| share(b).total_cmp(&share(a)));
+    worst.filter(|site| share(site) >= SLIGHT)
 }
 
 /// By site; none for one that is at its ideal and costs nothing.

@@ -88,13 +88,13 @@ fn redundant(kernel: &BoundKernel, counts: &LaunchCounts) -> Option<Warning> {
     let axes = kernel.program.axes();
     let shape = kernel.shape;
     let mut unused = Vec::new();
-    let mut copies = 1;
+    let mut copies: u64 = 1;
     for (names, is_used, sizes) in
         [(THREAD_IDX, axes.thread, shape.block), (BLOCK_IDX, axes.block, shape.grid)]
     {
         for axis in (0..3).filter(|&axis| !is_used[axis] && sizes[axis] > 1) {
             unused.push(names[axis]);
-            copies *= u64::from(sizes[axis]);
+            copies = copies.saturating_mul(sizes[axis].into());
         }
     }
     let is_whole_warp = !axes.thread[0] && shape.block[0] >= WARP as u32;
@@ -117,7 +117,7 @@ fn idle(kernel: &BoundKernel, counts: &LaunchCounts) -> Option<Warning> {
 }
 
 fn reuse(scenario: &Scenario, kernel: &BoundKernel, counts: &LaunchCounts) -> Option<Warning> {
-    let least_requests = LEAST_ITERATIONS * kernel.shape.warps();
+    let least_requests = LEAST_ITERATIONS.saturating_mul(kernel.shape.warps());
     let mut arrays: Vec<(String, f64)> = Vec::new();
     let mut is_shared = false;
     for counted in counts.reached().filter(|it| it.tally[Count::Requests] >= least_requests) {

@@ -4,7 +4,7 @@
 use model::Tally;
 use scenario::{Problem, Scenario, Selection, Stage, State, View, Workload};
 
-use crate::{Bursts, CacheWalk, DramStep, LaunchCounts, Readings, WarpTrace};
+use crate::{Bursts, CacheWalk, DramStep, LaunchCounts, Readings, WarpTrace, harm};
 
 /// The request and the picture that are on show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,7 +27,7 @@ impl Viewpoint {
 fn complete(scenario: &Scenario, chosen: Selection, counts: &LaunchCounts) -> Option<Selection> {
     let site = match chosen.site {
         Some(site) => counts.site(site)?,
-        None => counts.worst_site()?,
+        None => harm::most_blamed(scenario.gpu, counts).or(counts.worst_site())?,
     };
     let with_site = Selection { site: Some(site.first.site), ..chosen };
     if chosen.block.is_some() || chosen.warp.is_some() {

@@ -112,10 +112,7 @@ fn bad_news(
 fn shape_fault(found: &Findings) -> String {
     let time = &found.timed.time;
     if found.timed.slowdown().is_none() {
-        return format!(
-            "No access wastes time, but it is limited by {}.",
-            limit_phrase(time.limit)
-        );
+        return "No access is wasteful, but the model has found a faster way to write it.".into();
     }
     let occupancy = time.occupancy;
     let held = format!(

@@ -34,7 +34,7 @@ pub(super) fn diagnose(suspect: &Suspect) -> Diagnosis {
     let size = suspect.site().element_size;
     let step = suspect.usual_step().filter(|&step| step > suspect.width());
     let declared_row = match suspect.array.dimensions[..] {
-        [.., _, columns] => Some(columns * size),
+        [.., _, columns] if columns > 0 => Some(columns * size),
         _ => None,
     };
     let pattern = match (&suspect.site().indexed_by, declared_row.and_then(|it| shape(suspect, it)))

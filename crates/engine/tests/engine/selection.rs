@@ -100,3 +100,19 @@ fn a_thread_lands_on_the_word_that_it_is_dropped_on() {
         assert_eq!(warp.trace.served[0].request.addresses[5], pictured, "{space:?}");
     }
 }
+
+#[test]
+fn a_slow_kernel_opens_on_the_access_that_loses_the_most_time() {
+    // The load has far more sectors in excess, but L1 serves them.
+    let source = "__global__ void k(float *a, float *sum) {
+        float *field = a + 4 * (blockIdx.x * blockDim.x + threadIdx.x);
+        atomicAdd(sum, field[0] + field[1] + field[2] + field[3]);
+    }";
+    let state = kernel(source, "grid=65536&block=256");
+    let counts = warpscope_engine::estimate(&state.scenario).unwrap();
+    let findings = Findings::of(&state.scenario, &counts).unwrap();
+    let blamed = findings.worst_first()[0];
+    assert!(blamed.site.text.starts_with("atomicAdd"));
+    let selection = warpscope_engine::Viewpoint::of(&state, Some(&counts)).selection;
+    assert_eq!(selection, blamed.selection());
+}
