@@ -3,7 +3,7 @@
 use expect_test::expect;
 
 use crate::View::Sites;
-use crate::{Case, check, file, kernel, pairs};
+use crate::{check, file, kernel};
 
 #[test]
 fn assumptions() {
