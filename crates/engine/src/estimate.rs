@@ -130,8 +130,8 @@ impl Estimate {
         !matches!(self.stage, Stage::Sampling(_))
     }
 
-    /// The best counts so far; none until some blocks have run. While everything is being counted they
-    /// are still the sample's, with `done` showing the progress.
+    /// The best counts so far; none until some blocks have run. While everything is being
+    /// counted they are still the sample's, with `done` showing the progress.
     pub fn counts(&self) -> Option<LaunchCounts> {
         match &self.stage {
             Stage::Sampling(sample) => sample.counts(),

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the kernels of a file of cases on this machine's GPU, and prints the cases with their times.
+"""Times the kernels of a file of cases on the GPU, and prints the cases with their times.
 
 usage: kernels.py CASES.jsonl > TIMED.jsonl
 
@@ -57,6 +57,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder) / "kernels.cu"
         source.write_text(program(cases))
-        for case, (_, _, nanoseconds) in zip(cases, measure(source), strict=True):
+        for case, (_name, _units, nanoseconds) in zip(cases, measure(source), strict=True):
             timed = case | {"microseconds": round(nanoseconds / 1000, 1)}
             print(json.dumps(timed, separators=(",", ":")))

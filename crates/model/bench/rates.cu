@@ -87,7 +87,8 @@ template <class T, bool ONE> __global__ void add_shared(float* a, int words, int
   bins[threadIdx.x] = 0;
   __syncthreads();
   for (int round = 0; round < rounds; round++)
-    atomicAdd(&bins[(threadIdx.x / 32 * 32 + threadIdx.x % words + round) % 256], ONE ? 1 : (T)round);
+    atomicAdd(&bins[(threadIdx.x / 32 * 32 + threadIdx.x % words + round) % 256],
+              ONE ? 1 : (T)round);
   __syncthreads();
   keep(a, bins[threadIdx.x] + 2);
 }
@@ -186,7 +187,8 @@ int main() {
       {"random word", 1, 1, true},         {"random sector", 8, 8, true},
       {"random line", 32, 32, true}};
   for (Shape s : shapes) {
-    Pattern far{s.run, s.pitch, 1024 * MB - 1, s.random}, near{s.run, s.pitch, 2 * MB - 1, s.random};
+    Pattern far{s.run, s.pitch, 1024 * MB - 1, s.random};
+    Pattern near{s.run, s.pitch, 2 * MB - 1, s.random};
     size_t runs = s.pitch > 32 ? 4 * MB : 16 * MB;
     int blocks = runs * s.run / 8 / BLOCK;
     std::string name = s.name;
@@ -229,14 +231,17 @@ int main() {
   for (int words : {32, 8, 1}) {
     std::string among = " request among " + text(words) + " words";
     label("shared count" + among, 64 * 256), add_shared<int, true><<<full, BLOCK>>>(a, words, 256);
-    label("shared int add" + among, 64 * 256), add_shared<int, false><<<full, BLOCK>>>(a, words, 256);
+    label("shared int add" + among, 64 * 256);
+    add_shared<int, false><<<full, BLOCK>>>(a, words, 256);
     label("shared float add" + among, 64 * 256);
     add_shared<float, false><<<full, BLOCK>>>(a, words, 256);
   }
 
-#define CHAIN(STEP)                                                                   \
-  label("latency of " #STEP, 32 * 1024), chain<STEP><<<1, STEP == BARRIER ? BLOCK : 32>>>(a, 1024); \
-  label("rate of " #STEP, 64 * 32 * 256), chain<STEP><<<full, BLOCK>>>(a, 256)
+#define CHAIN(STEP)                                               \
+  label("latency of " #STEP, 32 * 1024);                          \
+  chain<STEP><<<1, STEP == BARRIER ? BLOCK : 32>>>(a, 1024);      \
+  label("rate of " #STEP, 64 * 32 * 256);                         \
+  chain<STEP><<<full, BLOCK>>>(a, 256)
   CHAIN(SINGLE); CHAIN(DOUBLE); CHAIN(SPECIAL); CHAIN(SHUFFLE); CHAIN(BARRIER); CHAIN(INTEGER);
 
   label("iteration when rolled", 4096), loop_rolled<<<1, 32>>>(a, 4096);

@@ -23,7 +23,8 @@ fn launch(body: &str, shape: &str) -> Scenario {
     let source = format!(
         "__global__ void k(const float *a, float *b, int *counter) {{
             __shared__ float tile[1024];
-            int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+            int x = blockIdx.x * blockDim.x + threadIdx.x;
+            int y = blockIdx.y * blockDim.y + threadIdx.y;
             float s = 0;
             {body}
         }}"
@@ -170,7 +171,8 @@ fn a_fault_is_the_one_that_the_whole_launch_meets_first() {
 
 #[test]
 fn data_that_many_blocks_read_comes_from_dram_once() {
-    let body = "for (int j = 0; j < 2048; j++) s += a[y * 2048 + j] * a[j * 2048 + x]; b[y * 2048 + x] = s;";
+    let body = "for (int j = 0; j < 2048; j++) s += a[y * 2048 + j] * a[j * 2048 + x];
+                b[y * 2048 + x] = s;";
     let counts = estimate(&launch(body, "grid=64,256&block=32,8")).unwrap();
     let matrix = 2048 * 2048 * 4 / model::SECTOR;
     assert_eq!(counts.totals.off_chip()[Count::DramRead].next_multiple_of(4), matrix);

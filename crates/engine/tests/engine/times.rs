@@ -16,7 +16,8 @@ fn time(body: &str, link: &str) -> Time {
     let source = format!(
         "struct Item {{ float x, y, z, w; }};
         __global__ void k(const float *a, float *b, const Item *items, int n) {{
-            int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+            int x = blockIdx.x * blockDim.x + threadIdx.x;
+            int y = blockIdx.y * blockDim.y + threadIdx.y;
             {body}
         }}"
     );
@@ -84,4 +85,18 @@ fn an_access_slows_with_its_stride_on_every_gpu() {
         };
         assert!(seconds(16) > 3.0 * seconds(1), "{}", gpu.title());
     }
+}
+
+#[test]
+fn shares_add_up_and_no_bar_outlasts_the_launch() {
+    let body = "__shared__ float tile[1024];
+        tile[threadIdx.x * 4] = a[x * 8];
+        __syncthreads();
+        b[x * 3] = tile[threadIdx.x];";
+    let time = time(body, "grid=90000&block=64");
+    let shares: f64 = time.sites.iter().flatten().map(|site| site.share).sum();
+    assert!((shares + time.shape.share - 1.0).abs() < 1e-9);
+    assert!(time.bars.iter().all(|bar| bar.wasted >= 0.0 && bar.seconds() < time.seconds));
+    let all_fixed = time.seconds_if_ideal(&[0, 1, 2, 3]);
+    assert!(time.ideal_seconds <= all_fixed && all_fixed < time.seconds);
 }

@@ -172,8 +172,8 @@ impl CountedLoop {
         Some(counter)
     }
 
-    /// How many iterations nvcc puts side by side. The rule follows the `iteration …` cases of the
-    /// model's microbenchmarks.
+    /// How many iterations nvcc puts side by side. The rule follows the `iteration …` cases of
+    /// the model's microbenchmarks.
     pub fn unrolling(&self, kernel: &Kernel) -> f64 {
         const USUAL: f64 = 4.0;
         const OF_A_TINY_BODY: f64 = 16.0;
@@ -195,18 +195,17 @@ impl CountedLoop {
         };
         let length = body().filter(changes).count();
         // Where a sum may wrap, the compiler cannot work out the number of iterations.
-        let is_signed = |counter: &Counter| {
-            between(self.start, self.end).any(|value| {
-                matches!(graph[value].op, Op::Binary(Operator::Add | Operator::Sub, a, b) if a == counter.phi || b == counter.phi)
-                    && graph[value].scalar == Scalar::I32
-            })
+        let is_counter = |value: Value| self.counters.iter().any(|counter| counter.phi == value);
+        let steps_as_int = |value: Value| {
+            let is_sum = matches!(graph[value].op, Op::Binary(Operator::Add | Operator::Sub, ..));
+            is_sum && graph[value].scalar == Scalar::I32 && graph.operands(value).any(is_counter)
         };
         let has_constant_step = self.counters.iter().any(|counter| counter.has_constant_step);
         if length > LONG_BODY || body().any(stays_rolled) {
             1.0
         } else if has_constant_step && length <= TINY_BODY {
             OF_A_TINY_BODY
-        } else if has_constant_step || self.counters.iter().any(is_signed) {
+        } else if has_constant_step || body().any(steps_as_int) {
             USUAL
         } else {
             1.0

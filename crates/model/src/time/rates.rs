@@ -32,8 +32,9 @@ const L2_READ_SECTOR_NS: f64 = 0.0057;
 const L2_LINE_NS: f64 = 0.0074;
 /// `L2 write whole line` over 4. `L2 write word of …` costs this and [`L2_LINE_NS`] together.
 const L2_WRITE_SECTOR_NS: f64 = 0.0085;
-/// `L2 write of … fields`: L1 merges about this share of the stores that follow straight on from
-/// one to the same lines, unless each has this many lines or more.
+/// L1 merges about this share of the stores that follow straight on from one to the same lines,
+/// unless each has this many lines or more. `L2 write of … fields` merges from a fifth to four
+/// fifths, and more are merged where loads have put the warps out of step.
 pub const MERGED_STORES: f64 = 2.0 / 3.0;
 pub const UNMERGED_LINES: f64 = 8.0;
 /// `L2 add whole line` over 4.
