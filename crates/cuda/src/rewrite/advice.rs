@@ -79,7 +79,8 @@ impl<'a> Rewriter<'a> {
         let returns = self.body.descendants().into_iter().filter(|it| it.is_return());
         edits.extend(returns.map(|it| TextEdit::replace(it.span, "continue;")));
         let each_bin = format!(
-            "for (int {part} = threadIdx.y * blockDim.x + threadIdx.x; {part} < {bins}; {part} += blockDim.x * blockDim.y)"
+            "for (int {part} = threadIdx.y * blockDim.x + threadIdx.x; \
+             {part} < {bins}; {part} += blockDim.x * blockDim.y)"
         );
         let start = format!(
             "{{ __shared__ {ty} {copy}[{bins}]; {each_bin} {copy}[{part}] = 0; __syncthreads(); \

@@ -100,7 +100,9 @@ impl<'a> Rewriter<'a> {
             TypeKind::Primitive(_) => Some(false),
             ty => self.type_name(ty).map(|name| name == "dim3"),
         });
-        let value = local.filter(|_| !body.changes(name)).and_then(|it| it.value.as_ref());
+        let value = local
+            .filter(|_| !body.changed_names().contains(&name))
+            .and_then(|it| it.value.as_ref());
         let written = match is_dim3 {
             Some(true) => value.and_then(listed),
             Some(false) => value.map(std::slice::from_ref),

@@ -26,6 +26,7 @@ pub struct Rewriter<'a> {
     pub(super) variables: Vec<&'a Variable>,
     pub(super) shape: Shape,
     template: &'a [String],
+    changed: Vec<&'a str>,
 }
 
 /// `blockIdx.x * width + threadIdx.x`, in any order and by any names.
@@ -47,7 +48,9 @@ impl<'a> Rewriter<'a> {
         let expressions = body.expressions();
         let variables = body.variables();
         let is_here = |span: Span| span.file == FileId::MAIN;
+        // Code that an `#if` leaves out is not in the tree, and would miss its edits.
         let can_edit = is_here(body.span)
+            && !source.get(body.span.range())?.contains("#if")
             && expressions.len() <= MOST_EXPRESSIONS
             && expressions.iter().all(|expr| is_here(expr.span));
         can_edit.then_some(Self {
@@ -59,6 +62,7 @@ impl<'a> Rewriter<'a> {
             variables,
             shape,
             template,
+            changed: body.changed_names(),
         })
     }
 
@@ -129,7 +133,7 @@ impl<'a> Rewriter<'a> {
     /// What an expression stands for, through casts and variables that never change.
     pub(super) fn meaning(&self, mut expr: &'a Expr) -> &'a Expr {
         for _ in 0..MOST_DEFINITIONS {
-            let variable = self.variable(expr).filter(|it| !self.body.changes(&it.name));
+            let variable = self.variable(expr).filter(|it| !self.changed.contains(&&*it.name));
             expr = match (&*expr.kind, variable.and_then(|it| it.value.as_ref())) {
                 (ExprKind::Cast(_, inner), _) | (_, Some(inner)) => inner,
                 (ExprKind::List(list), _) if list.items.len() == 1 => &list.items[0],

@@ -6,6 +6,7 @@
 mod advice;
 mod blocks;
 mod edit;
+mod elementwise;
 mod host;
 mod interleave;
 mod kernel;

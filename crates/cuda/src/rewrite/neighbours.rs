@@ -1,7 +1,6 @@
 //! One vector in the place of `a[4 * i]`, `a[4 * i + 1]` and the rest.
 
 use super::edit::{TextEdit, indent_at};
-use super::tree::holds;
 use super::vector::WIDEST_WORD;
 use super::{Rewrite, Rewriter};
 use crate::ArrayInfo;
@@ -48,7 +47,7 @@ impl<'a> Rewriter<'a> {
         let statements = self.body.descendants().into_iter().find_map(|block| {
             let StmtKind::Block(statements) = &*block.kind else { return None };
             let home = |(used, _): &(&Expr, usize)| {
-                statements.iter().filter(is_plain).find(|it| holds(it.span, used.span))
+                statements.iter().filter(is_plain).find(|it| it.always_evaluates(used))
             };
             uses.iter().map(home).collect::<Option<Vec<&Stmt>>>()
         })?;
@@ -59,7 +58,6 @@ impl<'a> Rewriter<'a> {
             .copied()
             .filter(|it| it.changed().is_some_and(is_used))
             .collect();
-        let is_set = |expr: &&&Expr| matches!(*expr.kind, ExprKind::Assign { operator: None, .. });
         if !changes.iter().all(|it| !matches!(*it.kind, ExprKind::Unary(..))) {
             return None;
         }
@@ -67,11 +65,12 @@ impl<'a> Rewriter<'a> {
         let vector = format!("{family}{count}");
         let local = self.fresh_name(&format!("{array}_{count}"));
         let address = format!("&{}", self.text(first.span));
-        let declaration = if changes.iter().filter(is_set).count() == uses.len() {
-            format!("{vector} {local};")
-        } else {
-            format!("{vector} {local} = *(const {vector}*){address};")
-        };
+        let declaration =
+            if changes.iter().filter(|it| it.assigned().is_some()).count() == uses.len() {
+                format!("{vector} {local};")
+            } else {
+                format!("{vector} {local} = *(const {vector}*){address};")
+            };
         let mut edits = vec![self.insert_before(statements.first()?, &declaration)];
         edits.extend(uses.iter().map(|(used, field)| {
             TextEdit::replace(used.span, format!("{local}.{}", FIELDS[*field]))

@@ -241,7 +241,9 @@ fn path_to<'a>(body: &'a Stmt, value: &Expr) -> Option<(&'a Stmt, Vec<&'a Stmt>)
         later.extend(&statements[place + 1..]);
         let statement = &statements[place];
         statements = match (&*statement.kind, statement.guard()) {
-            (StmtKind::Expr(_) | StmtKind::Declaration(_), _) => return Some((statement, later)),
+            (StmtKind::Expr(_) | StmtKind::Declaration(_), _) => {
+                return statement.always_evaluates(value).then_some((statement, later));
+            }
             (StmtKind::Block(inner), _) => inner,
             (StmtKind::Loop(rows), _) => rows.body.statements(),
             (_, Some((_, guarded))) => guarded.statements(),

@@ -131,6 +131,14 @@ impl Expr {
         }
     }
 
+    /// The two sides of a plain `=`.
+    pub fn assigned(&self) -> Option<(&Expr, &Expr)> {
+        match &*self.kind {
+            ExprKind::Assign { operator: None, target, value } => Some((target, value)),
+            _ => None,
+        }
+    }
+
     /// What it assigns to, steps, or takes the address of.
     pub fn changed(&self) -> Option<&Expr> {
         match &*self.kind {
@@ -256,12 +264,38 @@ impl Stmt {
         matches!(*self.kind, StmtKind::Return(_))
     }
 
-    /// Whether it assigns to a variable or to one of its fields, or lets something else do so.
-    pub fn changes(&self, name: &str) -> bool {
-        self.expressions().into_iter().filter_map(Expr::changed).any(|target| match &*target.kind {
-            ExprKind::Member(object, _) => object.is_name(name),
-            _ => target.is_name(name),
-        })
+    /// The variables that it assigns to, whole or by a field, or lets something else assign to.
+    pub fn changed_names(&self) -> Vec<&str> {
+        let targets = self.expressions().into_iter().filter_map(Expr::changed);
+        let names = targets.filter_map(|target| match &*target.kind {
+            ExprKind::Member(object, _) => object.name(),
+            _ => target.name(),
+        });
+        names.collect()
+    }
+
+    /// Whether every thread that runs it evaluates an expression, which may then be moved earlier.
+    pub fn always_evaluates(&self, wanted: &Expr) -> bool {
+        let mut waiting = self.roots();
+        if let StmtKind::If(..) = *self.kind {
+            waiting.truncate(1);
+        }
+        while let Some(expr) = waiting.pop() {
+            if std::ptr::eq(expr, wanted) {
+                return true;
+            }
+            let is_lazy =
+                |operator: &Binary| matches!(operator, Binary::LogicalAnd | Binary::LogicalOr);
+            let certain = match &*expr.kind {
+                ExprKind::Conditional { .. } => 1,
+                ExprKind::Chain(_, rest) => {
+                    1 + rest.iter().take_while(|it| !is_lazy(&it.0)).count()
+                }
+                _ => usize::MAX,
+            };
+            waiting.extend(expr.children().into_iter().take(certain));
+        }
+        false
     }
 
     /// The parts of `for (counter = start; condition; step) body`.
@@ -270,10 +304,9 @@ impl Stmt {
         let first = repeat.start.as_ref()?;
         let (counter, start) = match (&*first.kind, &first.declared()[..]) {
             (_, &[variable]) => (&*variable.name, variable.value.as_ref()?),
-            (StmtKind::Expr(expr), _) => match &*expr.kind {
-                ExprKind::Assign { operator: None, target, value } => (target.name()?, value),
-                _ => return None,
-            },
+            (StmtKind::Expr(expr), _) => {
+                expr.assigned().and_then(|(target, value)| Some((target.name()?, value)))?
+            }
             _ => return None,
         };
         let step =

@@ -1,30 +1,14 @@
 //! Several elements a thread, moved as one wide word, for a kernel that treats each element alike.
 
-use ir::{Axis, Coordinate, Span};
-use vm::Operator;
-
 use super::edit::{TextEdit, edited, indent_at, operand, reindented};
-use super::tree::LESS;
+use super::elementwise::Elementwise;
 use super::{Relaunch, Rewrite, Rewriter};
 use crate::ArrayInfo;
-use crate::syntax::ast::{Binary, Expr, ExprKind, Stmt, StmtKind};
+use crate::syntax::ast::{Expr, ExprKind, Stmt, StmtKind};
 
 pub(super) const WIDEST_WORD: u64 = 16;
 /// A narrower word is not worth the code.
 const NARROWEST_WORD: u64 = 4;
-
-/// The part of a kernel that handles the element `index`.
-struct Elementwise<'a> {
-    index: &'a str,
-    /// The thread's global index, from which that starts.
-    first: &'a Expr,
-    end: Option<&'a Expr>,
-    /// What a grid-stride loop adds to it.
-    stride: Option<&'a Expr>,
-    statements: &'a [Stmt],
-    /// Those statements with their guard, or the body of the loop.
-    replaced: Span,
-}
 
 /// An array that is only ever used at the index.
 struct Packed<'a> {
@@ -69,82 +53,6 @@ impl<'a> Rewriter<'a> {
         ))
     }
 
-    fn elementwise(&self) -> Option<Elementwise<'a>> {
-        let is_global = |expr: &'a Expr| {
-            let expr = self.meaning(expr);
-            expr.is_sum()
-                && expr.terms().len() == 2
-                && self.global_index(expr).is_some_and(|it| it.axis == Axis::X)
-        };
-        let all = self.body.statements();
-        let work = if let Some(repeat) = all.last()?.counted_loop() {
-            let (_, end) = repeat
-                .condition
-                .binary(LESS)
-                .filter(|_| is_global(repeat.start) && repeat.end().is_some())?;
-            Elementwise {
-                index: repeat.counter,
-                first: repeat.start,
-                end: Some(end),
-                stride: Some(repeat.stride()?),
-                statements: repeat.body.statements(),
-                replaced: Span {
-                    start: self.source.get(..repeat.body.span.start as usize)?.trim_end().len()
-                        as u32,
-                    ..repeat.body.span
-                },
-            }
-        } else {
-            let (place, variable) = all.iter().enumerate().find_map(|(place, statement)| {
-                Some((
-                    place,
-                    statement
-                        .declared()
-                        .pop()
-                        .filter(|it| it.value.as_ref().is_some_and(is_global))?,
-                ))
-            })?;
-            let rest = &all[place + 1..];
-            let (end, statements) = guarded(rest, &variable.name);
-            let replaced = rest.first()?.span.to(rest.last()?.span);
-            Elementwise {
-                index: &variable.name,
-                first: variable.value.as_ref()?,
-                end,
-                stride: None,
-                statements,
-                replaced,
-            }
-        };
-        let is_control = |it: &Stmt| {
-            matches!(
-                *it.kind,
-                StmtKind::Loop(_)
-                    | StmtKind::Return(_)
-                    | StmtKind::Break
-                    | StmtKind::Continue
-                    | StmtKind::Goto(_)
-            )
-        };
-        let is_plain = |statement: &'a Stmt| {
-            let mut names = statement
-                .expressions()
-                .into_iter()
-                .filter(|it| it.name().is_some() && !it.is_name(work.index));
-            let is_local = |expr: &Expr| {
-                self.variable(expr).is_some_and(|it| it.span.start > work.replaced.start)
-            };
-            !statement.changes(work.index)
-                && !statement.descendants().into_iter().any(is_control)
-                && names.all(|it| {
-                    is_local(it)
-                        || !Coordinate::ALL.into_iter().any(|place| self.depends_on(it, place))
-                })
-        };
-        let is_flat = self.shape.block[1..] == [1, 1] && self.shape.grid[1..] == [1, 1];
-        (is_flat && work.statements.iter().all(is_plain)).then_some(work)
-    }
-
     fn packed(&self, array: &'a ArrayInfo, work: &Elementwise<'a>) -> Option<Packed<'a>> {
         let name = array.name.as_str();
         // Another instance of a template would have elements of another size.
@@ -157,19 +65,19 @@ impl<'a> Rewriter<'a> {
         let mentions = self.expressions.iter().filter(|it| it.is_name(name)).count();
         let changes: Vec<&Expr> =
             expressions.iter().copied().filter(|it| it.changed().is_some_and(is_element)).collect();
-        let is_set = |statement: &Stmt| match &*statement.kind {
-            StmtKind::Expr(expr) => {
-                matches!(&*expr.kind, ExprKind::Assign { operator: None, target, .. } if is_element(target))
-            }
-            _ => false,
+        let is_set = |statement: &Stmt| {
+            let StmtKind::Expr(expr) = &*statement.kind else { return false };
+            expr.assigned().is_some_and(|(target, _)| is_element(target))
         };
         let is_only_set = uses.len() == 1 && work.statements.iter().any(is_set);
         let size = array.element_size;
-        let is_packable = !uses.is_empty()
-            && uses.len() == mentions
-            && array.fields.is_empty()
-            && size < WIDEST_WORD
-            && changes.iter().all(|it| !matches!(*it.kind, ExprKind::Unary(..)));
+        // An array that is used only at times may be shorter, or null.
+        let is_packable =
+            uses.iter().any(|used| work.statements.iter().any(|it| it.always_evaluates(used)))
+                && uses.len() == mentions
+                && array.fields.is_empty()
+                && size < WIDEST_WORD
+                && changes.iter().all(|it| !matches!(*it.kind, ExprKind::Unary(..)));
         let is_stored = !changes.is_empty();
         is_packable.then(|| Packed {
             name,
@@ -269,23 +177,5 @@ impl Packed<'_> {
             (_, NARROWEST_WORD) => "int",
             _ => "int2",
         }
-    }
-}
-
-/// The `n` of `if (i < n) …` or `if (i >= n) return;`, and the statements that it guards.
-fn guarded<'a>(statements: &'a [Stmt], index: &str) -> (Option<&'a Expr>, &'a [Stmt]) {
-    let Some((condition, body)) = statements.first().and_then(Stmt::guard) else {
-        return (None, statements);
-    };
-    let end = |operator| {
-        condition
-            .binary(operator)
-            .filter(|(left, end)| left.is_name(index) && !end.mentions(index))
-            .map(|it| it.1)
-    };
-    match (end(LESS), end(Binary::Swapped(Operator::LessOrEqual)), body.statements()) {
-        (Some(end), _, inner) if statements.len() == 1 => (Some(end), inner),
-        (_, Some(end), [only]) if only.is_return() => (Some(end), &statements[1..]),
-        _ => (None, statements),
     }
 }

@@ -81,7 +81,8 @@ impl Used<'_> {
         let request = &self.counts.costliest_request;
         let addresses: Vec<u64> =
             each_lane(request.active).take(2).map(|lane| request.addresses[lane]).collect();
-        let is_apart = matches!(addresses[..], [one, next] if one.abs_diff(next) > request.instruction.width.into());
+        let width = u64::from(request.instruction.width);
+        let is_apart = matches!(addresses[..], [one, next] if one.abs_diff(next) > width);
         self.site.space == Space::Global && is_apart && self.counts.cost().excess_bytes() > 0
     }
 }

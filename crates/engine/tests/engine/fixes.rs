@@ -27,7 +27,8 @@ fn fixed(link: &str, source: &str) -> String {
 #[test]
 fn a_search_in_slices_finds_the_same() {
     let source = format!(
-        "__global__ void k(const float* a, float* b, int n) {{ {INDICES} b[x * n + y] = a[y * n + x]; }}"
+        "__global__ void k(const float* a, float* b, int n) {{ {INDICES} b[x * n + y] = a[y * n \
+         + x]; }}"
     );
     let scenario = kernel(&source, &format!("gpu=h100&{SQUARE}")).scenario;
     let mut search = FixSearch::new(&scenario);
@@ -77,6 +78,16 @@ fn a_kernel_with_no_guard_gets_larger_blocks_only_if_they_come_out_even() {
 }
 
 #[test]
+fn an_array_that_is_read_only_at_times_is_not_loaded_ahead() {
+    let source = "__global__ void k(const char* a, const char* extra, char* b, int n) {
+        int i = blockIdx.x * blockDim.x + threadIdx.x;
+        b[i] = a[i] + (n ? extra[i] : 0);
+    }";
+    let after = fixed("grid=262144&block=256&arg.n=0", source);
+    assert!(after.contains("a_16") && !after.contains("extra_16"), "{after}");
+}
+
+#[test]
 fn sizes_that_happen_to_be_equal_are_not_taken_for_each_other() {
     let source = "__global__ void k(float* m, int rows, int cols) {
         int i = blockIdx.x * blockDim.x + threadIdx.x, r = i % rows, c = i / rows;
@@ -107,7 +118,8 @@ fn a_launch_that_another_kernel_shares_is_changed_only_for_this_one() {
 #[test]
 fn new_names_keep_clear_of_the_users() {
     let source = format!(
-        "__global__ void k(const float* tile, float* b, int j) {{ {INDICES} b[x * j + y] = tile[y * j + x]; }}"
+        "__global__ void k(const float* tile, float* b, int j) {{ {INDICES} b[x * j + y] = \
+         tile[y * j + x]; }}"
     );
     let after = fixed("grid=256,1024&block=32,8&arg.j=8192", &source);
     assert!(after.contains("tile_2[threadIdx.y + j_2][threadIdx.x] = tile[y * j + x];"), "{after}");
@@ -129,7 +141,8 @@ fn advice_is_given_only_where_it_would_pay() {
 
     let histogram = |bins: u32| {
         let source = format!(
-            "__global__ void k(const int* key, int* bins) {{ {INDICES} atomicAdd(&bins[key[x] % {bins}], 1); }}"
+            "__global__ void k(const int* key, int* bins) {{ {INDICES} atomicAdd(&bins[key[x] % \
+             {bins}], 1); }}"
         );
         let fixes = found("grid=65536&block=256&data.key=shuffled", &source);
         fixes.iter().any(|fix| matches!(fix.kind, FixKind::SharedBins { .. }))

@@ -53,25 +53,61 @@ pub fn heading(fix: &Fix) -> String {
 
 /// Why it is faster.
 pub fn why(fix: &Fix) -> String {
-    match &fix.kind {
-        FixKind::SwapAxes => "A warp runs along `threadIdx.x`. With the two indices exchanged, its threads use neighbouring elements.".into(),
-        FixKind::Pad(_) => "Each row then starts in another bank, so the elements of a column no longer share one.".into(),
-        FixKind::Swizzle(_) => "Each row then keeps its columns in another order, so a column spreads over the banks. It takes no more memory, and rows stay aligned.".into(),
-        FixKind::Interleave => "In each iteration, the threads of a warp then take neighbouring elements, and not one from each thread's chunk.".into(),
-        FixKind::Stage => "Each block reads its square by rows and writes it by rows. Only shared memory is used by columns.".into(),
-        FixKind::Vectorise(_) => "Each request then carries more bytes, so fewer threads keep the memory busy. Arrays that are not aligned to 16 bytes take a slower path.".into(),
-        FixKind::JoinNeighbours(_) => "One request then uses whole sectors, where several each used a part of them.".into(),
-        FixKind::BlockShape(_) => "Blocks of this shape fill their warps, and let each SM run as many warps as it can hold.".into(),
-        FixKind::MoreBlocks(_) => "The loop shares its work among however many blocks there are, and this many fill the GPU.".into(),
-        FixKind::SeparateArrays(_) => "Neighbouring threads then use neighbouring words, and the fields that the kernel does not use are never fetched.".into(),
-        FixKind::SharedBins { array, bins, blocks } => format!(
-            "Launch about {}, each with a loop over its share of the data. Each keeps {} of `{array}` in shared memory, and adds {} to global memory once, at its end.",
-            counted(*blocks, "block"),
-            counted(*bins, "element"),
-            agree(*bins, "it", "them"),
-        ),
-        FixKind::WarpPerRow => "Let the 32 threads of a warp take turns along one row, and combine their results with `__shfl_down_sync`. That takes 32 times as many threads.".into(),
-    }
+    let text = match &fix.kind {
+        FixKind::SwapAxes => {
+            "A warp runs along `threadIdx.x`. With the two indices exchanged, its threads use \
+             neighbouring elements."
+        }
+        FixKind::Pad(_) => {
+            "Each row then starts in another bank, so the elements of a column no longer share \
+             one."
+        }
+        FixKind::Swizzle(_) => {
+            "Each row then keeps its columns in another order, so a column spreads over the \
+             banks. It takes no more memory, and rows stay aligned."
+        }
+        FixKind::Interleave => {
+            "In each iteration, the threads of a warp then take neighbouring elements, and not \
+             one from each thread's chunk."
+        }
+        FixKind::Stage => {
+            "Each block reads its square by rows and writes it by rows. Only shared memory is \
+             used by columns."
+        }
+        FixKind::Vectorise(_) => {
+            "Each request then carries more bytes, so fewer threads keep the memory busy. Arrays \
+             that are not aligned to 16 bytes take a slower path."
+        }
+        FixKind::JoinNeighbours(_) => {
+            "One request then uses whole sectors, where several each used a part of them."
+        }
+        FixKind::BlockShape(_) => {
+            "Blocks of this shape fill their warps, and let each SM run as many warps as it can \
+             hold."
+        }
+        FixKind::MoreBlocks(_) => {
+            "The loop shares its work among however many blocks there are, and this many fill \
+             the GPU."
+        }
+        FixKind::SeparateArrays(_) => {
+            "Neighbouring threads then use neighbouring words, and the fields that the kernel \
+             does not use are never fetched."
+        }
+        FixKind::SharedBins { array, bins, blocks } => {
+            return format!(
+                "Launch about {}, each with a loop over its share of the data. Each keeps {} of \
+             `{array}` in shared memory, and adds {} to global memory once, at its end.",
+                counted(*blocks, "block"),
+                counted(*bins, "element"),
+                agree(*bins, "it", "them"),
+            );
+        }
+        FixKind::WarpPerRow => {
+            "Let the 32 threads of a warp take turns along one row, and combine their results \
+             with `__shfl_down_sync`. That takes 32 times as many threads."
+        }
+    };
+    text.to_owned()
 }
 
 /// How far it has been tried.
@@ -82,7 +118,8 @@ pub fn evidence(fix: &Fix) -> String {
             .into();
     };
     format!(
-        "Tried in the model. It wrote the same values as your kernel{} in {} with random contents: a test, not a proof.",
+        "Tried in the model. It wrote the same values as your kernel{} in {} with random \
+         contents: a test, not a proof.",
         if *rounded { ", apart from rounding," } else { "" },
         counted(*launches as u64, "small launch"),
     )
@@ -99,7 +136,11 @@ pub fn conditions(fix: &Fix) -> Vec<String> {
         }
     }
     if change.needs_whole_blocks {
-        conditions.push("Keep to sizes that fill the new blocks exactly, as this one does, or guard the last threads with an `if`.".into());
+        conditions.push(
+            "Keep to sizes that fill the new blocks exactly, as this one does, or \
+         guard the last threads with an `if`."
+                .into(),
+        );
     }
     if let FixKind::JoinNeighbours(arrays) = &fix.kind {
         conditions.push(format!(
