@@ -47,7 +47,9 @@ test("a kernel's worst access is compared, and the answer can be hidden", async 
 
 test('Explore and Compare say what the waste costs in time', async ({ page, open }) => {
   await open('stride=8');
-  await expect(page.getByRole('main')).toContainText(/[\d.]+× as long as with no waste: about \d+ µs/);
+  await expect(page.getByRole('main')).toContainText(
+    /[\d.]+× as long as with no waste: about \d+ µs/,
+  );
   await open('view=compare&stride=1&vs.stride=8');
   await expect(page.getByRole('main')).toContainText(/takes about \d+ µs, and .* about \d+ µs/);
   await open('view=compare&stride=8&hide=1');

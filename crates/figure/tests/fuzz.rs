@@ -149,7 +149,13 @@ fn exercise(rng: &mut Rng, state: &State) -> bool {
     }
     assert!(engine::speeds(&scene, Some(&counts)).iter().all(|figure| figure.value.is_finite()));
     if scenario.kernel().is_some() {
-        report::headline(&Findings::of(&scenario, &counts).unwrap(), None);
+        // Its time comes from all over the launch, where a thread may fault that has not yet run.
+        let Ok(found) = Findings::of(&scenario, &counts) else { return false };
+        assert!(found.timed.time.seconds.is_finite());
+        report::headline(&found, None);
+        for finding in &found.all {
+            report::findings::remarks(finding, &[]);
+        }
     }
     if let Ok(comparison) = Comparison::of(state, viewpoint.selection) {
         report::comparison::sentence(&comparison);

@@ -85,7 +85,7 @@ pub fn describe(timed: &Timed) -> String {
 /// What the launch was seen to take, and whether the prediction is from a sample. It may be empty.
 pub fn provenance(timed: &Timed) -> String {
     let sample = (!timed.exact).then(|| "Approximate, from a sample of the launch.".to_owned());
-    let sentences: Vec<String> = measured(timed).into_iter().chain(sample).collect();
+    let sentences: Vec<String> = sample.into_iter().chain(measured(timed)).collect();
     sentences.join(" ")
 }
 

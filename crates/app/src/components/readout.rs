@@ -33,7 +33,7 @@ pub fn Readout(Props { app }: &Props) -> Html {
                     onpick={app.on(|tab| ViewChange::Readout(Some(tab)))}
                 />
             </div>
-            // The Kernel view has its progress under its launch.
+            // The Kernel view has its progress beside its launch.
             if view.page != Page::Kernel || view.is_slide() {
                 <Running app={app.clone()} />
             }

@@ -124,7 +124,7 @@ fn finish_with_bars(mut paper: Paper, timed: &Timed) -> Drawing {
     let frame = paper.frame(limits::natural_height(timed));
     limits::draw_in(&mut paper.drawing, timed, frame);
     paper.describe(&report::time::describe(timed));
-    paper.write(CAPTION, &report::time::provenance(timed));
+    paper.write(DETAIL, &report::time::provenance(timed));
     paper.finish(Some(timed.evidence))
 }
 

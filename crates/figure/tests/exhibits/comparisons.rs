@@ -95,3 +95,13 @@ fn the_data_stands_in_for_the_addresses_only_where_both_do_not_fit() {
     assert_eq!(shown("&embed=1", SLIDE), (false, true));
     assert_eq!(shown("&embed=1&panels=picture,data", SLIDE), (true, false));
 }
+
+#[test]
+fn an_odd_generation_out_is_named_and_half_warps_are_not_drawn_as_wanted() {
+    let words_of = |link| {
+        let exhibit = crate::common::exhibit(engine::Subject::Comparison, link);
+        crate::common::words(&warpscope_figure::sheet::sheets(&exhibit).next().unwrap())
+    };
+    assert!(words_of("stride=32").contains("all but Fermi"));
+    assert!(words_of("space=shared&stride=1").contains("added by narrower hardware"));
+}

@@ -40,6 +40,8 @@ pub fn KernelView(Props { app }: &Props) -> Html {
                 <source::Toolbar app={app.clone()} />
                 <SourceEditor app={app.clone()} findings={findings.clone()} />
                 <files::Headers app={app.clone()} />
+                // Above the fields, so that only the editor changes size when it goes.
+                <Running app={app.clone()} />
                 <Scroll label="Launch and arguments">
                     <div class="fields">
                         <launch::Fields app={app.clone()} />
@@ -51,7 +53,6 @@ pub fn KernelView(Props { app }: &Props) -> Html {
                         { Editing::main(app).control(Control::Profiler) }
                     </div>
                 </Scroll>
-                <Running app={app.clone()} />
             </section>
             <div class="results">
                 <kernels::Kernels app={app.clone()} />

@@ -86,14 +86,14 @@ fn sentence(Headline { sentence, emphasis, .. }: &Headline) -> Html {
 
 /// What was run, and what was assumed.
 fn basis(app: &App, found: &Findings) -> Html {
+    let sampled = if found.timed.exact { "" } else { ", from a sample" };
     html! {
         <>
             <div class="basis muted small">
                 <span>
                     <code>{ findings::launch(found) }</code>
-                    { format!(" on {}. ", app.scenario().gpu.card.name) }
+                    { format!(" on {}{sampled}. ", app.scenario().gpu.card.name) }
                     <b>{ report::time::measured(&found.timed) }</b>
-                    { (!found.timed.exact).then_some(" ≈ From a sample.") }
                 </span>
                 if app.state().versus.is_none() {
                     <button type="button" class="link" onclick={app.sends(Verb::PinKernel(true))}>
