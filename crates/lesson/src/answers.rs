@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use scenario::{Mode, Problem, Scenario, View, link_text};
 use serde::{Deserialize, Serialize};
+use serde_json::Deserializer;
 
 use crate::{Fault, Fingerprint, Lesson, Prose, Record, Sheet, Span};
 
 /// The key that says what a file is, and whose value is the format's version.
-pub(crate) const FORMAT_KEY: &str = "warpscope-answers";
+pub(crate) const FORMAT_KEY: &str = "\"warpscope-answers\"";
 const VERSION: u32 = 1;
 
 /// What the student chose and typed. It holds no result, so there is none to forge.
@@ -16,6 +17,7 @@ const VERSION: u32 = 1;
 pub struct Answers {
     #[serde(rename = "warpscope-answers")]
     version: u32,
+    #[serde(default)]
     pub name: String,
     /// The lesson's title.
     pub lesson: String,
@@ -61,9 +63,11 @@ impl Answers {
         Ok(Self { version: VERSION, name, lesson: lesson.title.clone(), answers })
     }
 
+    /// Reads the first object in a text, which mail or a forum may have put more text around.
     pub fn read(text: &str) -> Result<Self, Problem> {
+        let reader = || Deserializer::from_str(&text[text.find('{').unwrap_or(0)..]);
         let damaged = |error| format!("These saved answers are damaged: {error}.");
-        let Header { version } = serde_json::from_str(text).map_err(damaged)?;
+        let Header { version } = Header::deserialize(&mut reader()).map_err(damaged)?;
         if version != VERSION {
             return Err(format!(
                 "These answers are in version {version} of the format, and this release of \
@@ -71,7 +75,7 @@ impl Answers {
             )
             .into());
         }
-        Ok(serde_json::from_str(text).map_err(damaged)?)
+        Ok(Self::deserialize(&mut reader()).map_err(damaged)?)
     }
 
     pub fn to_text(&self) -> String {

@@ -106,7 +106,8 @@ impl Setting {
 
 /// A file's lines, whatever editor saved it.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.trim_start_matches('\u{feff}').split('\n').map(str::trim_end)
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    text.trim_start_matches('\u{feff}').split(line_end).map(str::trim_end)
 }
 
 fn items(list: &str) -> impl Iterator<Item = &str> {

@@ -41,7 +41,8 @@ impl Submission {
     /// The one submission in a file, or one for each link to answers that it holds.
     pub fn read(origin: &str, text: &str) -> Vec<Self> {
         let text = text.trim_start_matches('\u{feff}');
-        let has_links = text.contains(LINK_KEY) && !is_json(text) && !text.contains("__global__");
+        let has_links =
+            text.contains(LINK_KEY) && !text.contains(FORMAT_KEY) && !text.contains("__global__");
         if !has_links || text.len() > MAX_SUBMISSION_BYTES {
             return vec![Self { origin: origin.into(), work: work_in(origin, text) }];
         }
@@ -71,15 +72,11 @@ impl Submission {
 pub fn is_lesson_file(name: &str, text: &str) -> bool {
     let has_page = lines(text).any(|line| line.trim_start().starts_with("##"));
     let has_title = lines(text).next().is_some_and(|line| line.trim_start().starts_with("# "));
-    (has_page || has_title) && !has_extension(name, "cu")
+    (has_page || has_title) && !has_extension(name, "cu") && !text.contains(FORMAT_KEY)
 }
 
 fn has_extension(name: &str, extension: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(extension))
-}
-
-fn is_json(text: &str) -> bool {
-    text.trim_start().starts_with('{')
 }
 
 fn work_in(name: &str, text: &str) -> Result<Work, Problem> {
@@ -90,7 +87,7 @@ fn work_in(name: &str, text: &str) -> Result<Work, Problem> {
         Err(format!("The file is over the limit of {limit}.").into())
     } else if text.trim().is_empty() {
         Err("The file is empty.".into())
-    } else if is_json(text) && text.contains(FORMAT_KEY) {
+    } else if text.contains(FORMAT_KEY) {
         Answers::read(text).map(Work::Answers)
     } else if is_lesson_file(name, text) {
         Err("This is a lesson, and holds no answers. Press “Save answers” in it.".into())

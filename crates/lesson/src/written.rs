@@ -39,7 +39,7 @@ pub fn written(text: &Arc<str>) -> Reading {
 /// Refuses a text that is too long to be read, or to be coloured in the editor.
 pub fn check_size(text: &str) -> Result<(), Fault> {
     let allowed = &text[..text.floor_char_boundary(MAX_LESSON_BYTES)];
-    let line = allowed.split('\n').take(MAX_LINES + 1).count();
+    let line = lines(allowed).take(MAX_LINES + 1).count();
     if allowed.len() == text.len() && line <= MAX_LINES {
         return Ok(());
     }

@@ -70,11 +70,12 @@ fn version_1_of_the_format_stays_readable() {
 }
 
 #[test]
-fn a_link_is_read_however_it_was_sent() {
+fn answers_are_read_however_they_were_sent() {
     let link = format!("https://example.org/#{}", answers("Ada", 1, &solution()).link());
     let lines: Vec<_> = link.as_bytes().chunks(72).map(String::from_utf8_lossy).collect();
     for text in [
         format!("Here is my work: {link}.\nThanks"),
+        format!("# Ada\n```json\n{}```\nThanks", answers("Ada", 1, &solution()).to_text()),
         format!("[InternetShortcut]\r\nURL={link}\r\n"),
         format!("<a href=\"{0}\">{0}</a>", link.replace('&', "&amp;")),
         lines.join("\r\n") + "\r\n\r\nAda",
@@ -103,6 +104,7 @@ fn answers_to_another_version_are_never_marked_in_silence() {
     edited("## A question", "## New\n\n## A question", BOTH_RIGHT);
     edited("guesses: 4,", "guesses: 1, 2, 4,", BOTH_RIGHT);
     edited("\n", "\r\n", BOTH_RIGHT);
+    edited("\n", "\r", BOTH_RIGHT);
 }
 
 #[test]
