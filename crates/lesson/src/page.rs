@@ -153,7 +153,7 @@ pub struct Fault {
     pub file: String,
     /// From 1.
     pub line: usize,
-    pub problem: Problem,
+    pub problem: Box<Problem>,
 }
 
 impl fmt::Display for Fault {
@@ -210,7 +210,7 @@ choice!(Figure {
 impl Lesson {
     /// A message about a line of its file.
     pub fn fault(&self, line: usize, problem: impl Into<Problem>) -> Fault {
-        Fault { file: self.file.clone(), line, problem: problem.into() }
+        Fault { file: self.file.clone(), line, problem: Box::new(problem.into()) }
     }
 
     /// The link to one of its pages, which count from 0.

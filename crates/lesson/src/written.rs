@@ -45,8 +45,8 @@ pub fn check_size(text: &str) -> Result<(), Fault> {
     }
     let bytes = capacity(MAX_LESSON_BYTES as u64);
     let lines = counted(MAX_LINES as u64, "line");
-    let problem = format!("A lesson has at most {bytes} of text, in {lines}.").into();
-    Err(Fault { file: NAME.into(), line, problem })
+    let problem = format!("A lesson has at most {bytes} of text, in {lines}.");
+    Err(Fault { file: NAME.into(), line, problem: Box::new(problem.into()) })
 }
 
 /// The title of a lesson that may not be fit to read.

@@ -71,11 +71,26 @@ pub fn same_values(original: &Scenario, candidate: &Scenario) -> Sameness {
 }
 
 /// Like [`same_values`] for a kernel that need suit only the launch given, and not ragged sizes.
+/// A launch of middling size is run whole only if a smaller one has not settled the matter.
 pub fn same_values_as_launched(original: &Scenario, candidate: &Scenario) -> Sameness {
-    finish(Check::new(original, candidate, None).map(|mut check| {
+    const QUICK_THREADS: u64 = 1 << 14;
+    let is_slow =
+        |trial: &Trial| trial.size == Size::AsGiven && trial.original.threads() > QUICK_THREADS;
+    let plan = || {
+        let mut check = Check::new(original, candidate, None)?;
         check.trials.retain(|trial| trial.size != Size::Ragged);
-        check
-    }))
+        Ok(check)
+    };
+    let mut quick = plan();
+    let put_off = quick.as_mut().ok().and_then(|check| check.trials.pop_front_if(|it| is_slow(it)));
+    match finish(quick) {
+        // A race is one at any size. Other flaws may come of a size that is written into the code.
+        Sameness::Differs(mismatch) if matches!(mismatch.flaw, Flaw::Race(_)) => {
+            Sameness::Differs(mismatch)
+        }
+        sameness if sameness.is_same() || put_off.is_none() => sameness,
+        _ => finish(plan()),
+    }
 }
 
 fn finish(check: Result<Check, Problem>) -> Sameness {

@@ -64,7 +64,11 @@ impl KernelRules {
         let sameness = engine::same_values_as_launched(&self.original, &candidate);
         let foul = match sameness {
             Sameness::Same { .. } if !goal.is_met_by(&cost) => None,
-            Sameness::Same { .. } if self.skips_work(&now) => Some(Foul::LessData),
+            Sameness::Same { as_given, .. }
+                if !(as_given && now.counts.exact) && self.skips_work(&now) =>
+            {
+                Some(Foul::LessData)
+            }
             Sameness::Same { .. } => self.new_branch(&candidate)?.or(self.dodge(goal, &now)),
             _ => Some(Foul::OtherValues(sameness)),
         };
@@ -217,7 +221,7 @@ impl Usage {
         let share = self.share_used_once(op);
         // Where words are loaded again and again, a sample cannot tell how few loads would do.
         let is_known = op == Op::Store || share == 1.0;
-        if self.sample.is_whole || !is_known { 0.0 } else { share * self.global_bytes(op) }
+        if is_known { share * self.global_bytes(op) } else { 0.0 }
     }
 
     /// The share of its loads or stores that do not repeat another. A fix may drop the rest.

@@ -160,3 +160,11 @@ fn a_large_launch_is_not_won_by_being_right_only_when_small() {
     let judge = challenge("grid=65536&block=256&arg.n=16777216", sum, "2x faster");
     check(&judge, &sum.replace("atomicAdd", "if (blockIdx.x < 8) atomicAdd"), Some("less data"));
 }
+
+#[test]
+fn a_launch_of_middling_size_may_have_its_size_written_in() {
+    let judge = challenge("grid=8,8&block=32,32&arg.n=256", NAIVE, "4 sectors");
+    check(&judge, TRANSPOSE, None);
+    check(&judge, &TRANSPOSE.replace("* n", "* 256"), None);
+    check(&judge, &TRANSPOSE.replace("  out[", "  if (blockIdx.x < 4) out["), Some("less data"));
+}
