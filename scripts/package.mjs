@@ -5,6 +5,7 @@ import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { fold } from '../www/scripts/fold.js';
+import { sortOperands } from '../www/scripts/operands.js';
 
 const UNPACKER = 'xz-decompress/dist/package/xz-decompress.min.js';
 const PACK = `
@@ -41,6 +42,10 @@ writeFileSync(built('course.html'), await fold(plain, read, 'present=1&view=less
 
 // Many hosts only gzip, and xz is a quarter smaller. Browsers cannot unpack it by themselves.
 const [wasm] = partsOf(plain).filter((name) => name.endsWith('.wasm'));
+writeFileSync(
+  built(wasm),
+  Buffer.from(await sortOperands(readFileSync(built(wasm))).arrayBuffer()),
+);
 execFileSync('python3', ['-c', PACK, built(wasm)]);
 rmSync(built(wasm));
 const unpacker = readFileSync(source(`tests/node_modules/${UNPACKER}`), 'utf8');

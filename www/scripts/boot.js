@@ -14,7 +14,8 @@
       if (!response.ok || !response.body)
         throw new Error('The site has changed since this page was opened. Reload it.');
       if (!name.endsWith('.xz')) return response;
-      const program = new window['xz-decompress'].XzReadableStream(response.body);
+      const sorted = new Response(new window['xz-decompress'].XzReadableStream(response.body));
+      const program = warpscope.restoreOperands(await sorted.arrayBuffer());
       return new Response(program, { headers: { 'Content-Type': 'application/wasm' } });
     },
 

@@ -26,7 +26,11 @@ interface Fold {
   gzip(blob: Blob): Promise<Uint8Array<ArrayBuffer>>;
 }
 
-declare var warpscope: Boot & Files & Fold;
+interface Operands {
+  restoreOperands(sorted: ArrayBuffer): Uint8Array<ArrayBuffer>;
+}
+
+declare var warpscope: Boot & Files & Fold & Operands;
 
 interface Window {
   /** scripts/package.mjs puts it in the site's page. */
