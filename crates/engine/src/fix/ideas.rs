@@ -130,12 +130,17 @@ impl Gathering<'_> {
         let block = if is_line { LINE_BLOCK } else { PLANE_BLOCK };
         let is_usual =
             USUAL_THREADS.contains(&threads) && shape.block[0].is_multiple_of(WARP as u32);
-        if !is_usual && shape.block[2] == 1 {
+        // Where threads are strided, that is the thing to fix, unless blocks are too small as well.
+        let is_to_blame = self.strided.is_empty() || threads < *USUAL_THREADS.start();
+        if !is_usual && is_to_blame && shape.block[2] == 1 {
             self.offer(FixKind::BlockShape(block), self.rewriter.reshape_block(block), &[]);
         }
         let occupancy = &self.time.occupancy;
         let filling = self.sms * occupancy.most_warps_per_sm / shape.warps_per_block();
-        if is_line && 2 * shape.blocks() <= filling {
+        // Blocks that use shared memory and come in a multiple of the SMs were fitted to the card.
+        let is_fitted = shape.blocks().is_multiple_of(self.sms)
+            && self.used.iter().any(|used| used.site.space == Space::Shared);
+        if is_line && !is_fitted && 2 * shape.blocks() <= filling {
             let blocks = filling as u32;
             self.offer(FixKind::MoreBlocks(blocks), self.rewriter.add_blocks(blocks), &[]);
         }
