@@ -1,8 +1,9 @@
-// Prints every figure of docs/speed.md. Arguments choose among: command, start, launch, typing, frames.
+// Prints every figure of docs/speed.md. Arguments choose among: command, verdicts, start, launch, typing, frames.
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { command } from './command.mjs';
 import { pages } from './page.mjs';
+import { verdicts } from './verdicts.mjs';
 
 const parts = process.argv.slice(2);
 const peer = Number(
@@ -12,4 +13,5 @@ console.log(
   `${cpus().length} cores of ${cpus()[0].model}. The Triton-Viz tracer: ${peer.toLocaleString('en')} requests a second.`,
 );
 if (parts.length === 0 || parts.includes('command')) await command(peer);
+if (parts.length === 0 || parts.includes('verdicts')) await verdicts();
 await pages(peer, parts);

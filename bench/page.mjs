@@ -197,7 +197,7 @@ export async function pages(peer, parts) {
           ).send('Emulation.setCPUThrottlingRate', { rate });
           const idle = await frames(page, null);
           if (!drag) await page.getByRole('button', { name: 'Play', exact: true }).click();
-          return `${((100 * (await repeat(rate > 1 ? 3 : 1, () => frames(page, drag)))) / idle).toFixed(0)}%`;
+          return `${((100 * (await repeat(3, () => frames(page, drag)))) / idle).toFixed(0)}%`;
         });
       row(
         name,

@@ -1,0 +1,65 @@
+// Times a verdict and its fixes, from a cold start, through the command line and both pages.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { DIST, serve } from '../tests/browser/server.mjs';
+import { chromium, launchOptions } from '../tests/playwright.config.mjs';
+import { repeat, row, table } from './common.mjs';
+
+/** A kernel of the gallery that has a fix, and its `n`. @type {[string, number][]} */
+const LAUNCHES = [
+  ['transpose-naive', 1024],
+  ['transpose-naive', 32768],
+  ['matmul-rows', 256],
+  ['matmul-rows', 4096],
+  ['copy-chunked', 2 ** 30],
+  ['histogram-global', 2 ** 28],
+];
+
+/** @type {(millis: number) => string} */
+const seconds = (millis) => `${(millis / 1000).toFixed(2)} s`;
+
+export async function verdicts() {
+  const site = await serve();
+  const browser = await chromium.launch(launchOptions);
+
+  /** From a change of the link in an open page. @param {string} address @param {string} link */
+  async function inPage(address, link) {
+    const page = await browser.newPage({ serviceWorkers: 'block' });
+    await page.goto(address);
+    await page.getByRole('status').first().waitFor();
+    const times = await page.evaluate(async (link) => {
+      const start = performance.now();
+      location.hash = link;
+      /** @param {string} selector @param {RegExp} text */
+      const until = async (selector, text) => {
+        while (![...document.querySelectorAll(selector)].some((it) => text.test(it.textContent)))
+          await new Promise(requestAnimationFrame);
+        return performance.now() - start;
+      };
+      return [await until('[role=status]', /About \d/), await until('.fix', /faster/)];
+    }, link);
+    await page.close();
+    return times.map(seconds).join('; ');
+  }
+
+  const pages = ['Site: verdict; fixes', 'Single file: verdict; fixes'];
+  table('A verdict and its fixes', 'Kernel', 'n', '`explain --json`, with fixes', ...pages);
+  for (const [name, n] of LAUNCHES) {
+    const file = `crates/scenario/gallery/${name}.cu`;
+    const command = await repeat(3, async () => {
+      const start = performance.now();
+      execFileSync('target/release/warpscope', ['explain', file, '--json', '--arg', `n=${n}`]);
+      return performance.now() - start;
+    });
+    const link = `view=kernel&source=${encodeURIComponent(readFileSync(file, 'utf8'))}&arg.n=${n}`;
+    row(
+      name,
+      n.toLocaleString('en'),
+      seconds(command),
+      await inPage(site.url, link),
+      await inPage(pathToFileURL(`${DIST}/warpscope.html`).href, link),
+    );
+  }
+  await Promise.all([browser.close(), site.stop()]);
+}
