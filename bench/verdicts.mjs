@@ -12,7 +12,7 @@ const LAUNCHES = [
   ['transpose-naive', 32768],
   ['matmul-rows', 256],
   ['matmul-rows', 4096],
-  ['copy-chunked', 2 ** 30],
+  ['transpose-tiled', 8192],
   ['histogram-global', 2 ** 28],
 ];
 
