@@ -10,6 +10,7 @@ use super::{Foul, Goal, Measure};
 use crate::{Number, Page, Unit};
 
 pub struct AccessRules {
+    measure: Measure,
     start: Scenario,
     before: Coverage,
     /// A new index can only share out the work anew. A slider or a type may change the layout.
@@ -30,7 +31,11 @@ struct Coverage {
 
 impl AccessRules {
     pub fn of(page: &Page, start: &Scenario) -> Result<Self, Problem> {
+        let Some(Goal::Count { measure, .. }) = page.goal else {
+            return Err("Only a challenge with a kernel can have a goal in time.".into());
+        };
         Ok(Self {
+            measure,
             start: start.clone(),
             before: Coverage::of(start, &whole_launch(start)?),
             keeps_elements: page.controls.contains(&Control::Index),
@@ -38,10 +43,8 @@ impl AccessRules {
         })
     }
 
-    pub fn judge(&self, goal: Goal, attempt: &Scenario) -> Result<(Number, Option<Foul>), Problem> {
-        let Goal::Count { measure, .. } = goal else {
-            return Err("Only a challenge with a kernel can have a goal in time.".into());
-        };
+    pub fn judge(&self, attempt: &Scenario) -> Result<(Number, Option<Foul>), Problem> {
+        let measure = self.measure;
         let launch = whole_launch(attempt)?;
         let gpu = attempt.gpu;
         let value = match measure {

@@ -7,6 +7,8 @@ use crate::Number;
 
 const MOST_IN_A_GOAL: i64 = 1 << 20;
 const SPEEDUPS: std::ops::RangeInclusive<f64> = 1.01..=1e4;
+const HOW_TO_WRITE: &str =
+    "Write a goal as in “4 sectors”, “1 wavefront”, “1 request”, “1.5 ms” or “2.5x faster”.";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Goal {
@@ -71,9 +73,7 @@ impl Goal {
         match (factor, read_time(text)) {
             (Some(factor), _) if SPEEDUPS.contains(&factor) => Ok(Self::Speedup(factor)),
             (_, Ok(time)) => Ok(Self::Seconds(time.seconds)),
-            _ => Err("Write a goal as in “4 sectors”, “1 wavefront”, “1 request”, “1.5 ms” or \
-                      “2.5x faster”."
-                .into()),
+            _ => Err(HOW_TO_WRITE.into()),
         }
     }
 

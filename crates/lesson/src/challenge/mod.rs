@@ -121,7 +121,7 @@ impl Judge {
     pub fn judge(&self, attempt: &Scenario) -> Result<Standing, Problem> {
         let goal = self.goal;
         let (cost, foul) = match &self.rules {
-            Rules::Access(rules) => rules.judge(goal, attempt)?,
+            Rules::Access(rules) => rules.judge(attempt)?,
             Rules::Kernel(rules) => rules.judge(goal, attempt)?,
         };
         Ok(Standing { won: foul.is_none() && goal.is_met_by(&cost), goal, cost, foul })

@@ -89,7 +89,7 @@ pub fn Marking(Props { app }: &Props) -> Html {
     {
         lessons.insert(1, (source.clone(), lesson.title.clone().into()));
     }
-    let paste = app.on(|event: InputEvent| {
+    let oninput = app.on(|event: InputEvent| {
         let area: HtmlTextAreaElement = event.target_unchecked_into();
         let file = TextFile { name: FROM_A_LINK.into(), text: Ok(area.value()) };
         area.set_value("");
@@ -100,7 +100,7 @@ pub fn Marking(Props { app }: &Props) -> Html {
         <section class="marking" aria-label="Marking">
             <h2>{ "Mark answers" }</h2>
             <p class="muted">
-                { "Every answer is worked out again from your lesson. Nothing leaves this browser." }
+                { "Every answer is worked out again from your lesson. Nothing is sent anywhere." }
             </p>
             <div class="bar">
                 <LabelledMenu<Option<LessonSource>>
@@ -114,7 +114,7 @@ pub fn Marking(Props { app }: &Props) -> Html {
             <div class="tray">
                 <p>{ with_code("Drop saved answers or `.cu` files anywhere on this page.") }</p>
                 <Picker label="Choose files…" multiple=true onread={app.on(Verb::OpenFiles)} />
-                <textarea rows="1" aria-label="Links" placeholder="Or paste links" oninput={paste} />
+                <textarea rows="1" aria-label="Links" placeholder="Or paste links" {oninput} />
             </div>
             { match (&lesson, &*job) {
                 (Some(Err(problem)), _) => html! { <Alert problem={problem.clone()} /> },
@@ -167,6 +167,7 @@ fn results(app: &App, job: &Job) -> Html {
     let rows = job.marked.iter().map(|(submission, marks)| (&**submission, marks.as_slice()));
     let csv = spreadsheet(rows);
     let name = file_name(&format!("{} marks", job.lesson.title), "csv");
+    let save = move |_| files::save_text(&name, &csv);
     let total = |outcome| {
         job.marked.iter().flat_map(|(_, marks)| marks).filter(|it| it.outcome == outcome).count()
     };
@@ -185,9 +186,7 @@ fn results(app: &App, job: &Job) -> Html {
         <>
             <div class="bar">
                 <p role="status" class="grow">{ summary }</p>
-                <button type="button" class="primary" onclick={move |_| files::save_text(&name, &csv)}>
-                    { "Save as CSV" }
-                </button>
+                <button type="button" class="primary" onclick={save}>{ "Save as CSV" }</button>
                 { clear }
             </div>
             <Scroll label="Table of marks"><Table label="Marks" {headings} {rows} /></Scroll>

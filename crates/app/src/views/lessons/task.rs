@@ -54,6 +54,7 @@ fn Challenge(Props { app, lesson, hint, after }: &Props) -> Html {
         Ok(solved) => app.send(Verb::Show(State { view: app.view().clone(), ..solved }.into())),
         Err(problem) => app.send(Verb::Notify(problem)),
     });
+    let demand = page.goal.map(|goal| format!("Bring this to {}.", goal.text()));
     let outcome = match &*standing {
         None => html! { <p class="muted">{ "Checking…" }</p> },
         Some(Err(problem)) => html! { <p class="missed">{ with_code(&problem.to_string()) }</p> },
@@ -78,7 +79,7 @@ fn Challenge(Props { app, lesson, hint, after }: &Props) -> Html {
     html! {
         <>
             <div class="task">
-                <p class="ask">{ page.goal.map(|goal| format!("Bring this to {}.", goal.text())) }</p>
+                <p class="ask">{ demand }</p>
                 if !page.hint.is_empty() || !page.solution.is_empty() {
                     <details>
                         <summary>{ "Hint" }</summary>
