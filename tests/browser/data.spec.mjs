@@ -169,7 +169,7 @@ test('an embed shows the data alone, and keeps a hidden answer', async ({ page, 
 
 test('a lesson shows all three layouts, but a challenge offers none', async ({ page, open }) => {
   await open('view=lessons&lesson=transpose&page=6');
-  await expect(verdict(page)).toContainText('32 wavefronts plain, 1 wavefront padded');
+  await expect(figure(page).getByText('32-way bank conflict')).toHaveCount(1);
   await expect(figure(page).getByText('No bank conflict')).toHaveCount(2);
   await open('view=lessons&lesson=challenges&page=5');
   await expect(figure(page)).toHaveAccessibleName(/32-way bank conflict/);

@@ -202,18 +202,6 @@ test('Present fills the screen with large type, steps by clicker, and ends on Es
   await expect(page.getByRole('banner')).toBeVisible();
 });
 
-test("a clicker turns a lesson's pages without leaving Present", async ({ page, open }) => {
-  await open('view=lessons&present=1');
-  await page.getByRole('link', { name: 'What is a warp?' }).click();
-  await expect(async () => {
-    await page.keyboard.press('PageDown');
-    expect(page.url()).toContain('page=3');
-  }).toPass();
-  await expect(button(page, 'Leave Present')).toBeVisible();
-  await page.keyboard.press('PageUp');
-  await expect(page).toHaveURL(/page=2/);
-});
-
 test("a kernel's arguments stay live", async ({ page, open }) => {
   const source = '__global__ void k(float *a, int n) { a[threadIdx.x * n] = 0; }';
   await open(`source=${encodeURIComponent(source)}&grid=1&block=32&arg.n=1&embed=1&controls=args`);

@@ -62,6 +62,7 @@ for (const [link, subject] of [
   ['view=lessons&lesson=float4&page=3', 'This step'],
   ['view=lessons&lesson=float4&page=3&hide=0', 'Comparison'],
   ['view=lessons&lesson=float4&page=5&hide=0', 'Latency'],
+  ['view=lessons&lesson=profile&page=1&hide=0', 'Time'],
 ]) {
   test(`Export opens on the figure of #${link}`, async ({ page, open }) => {
     await open(link);

@@ -62,7 +62,9 @@ test('the index shows progress, which survives a reload', async ({ page, open })
   await page.reload();
   await expect(card).toContainText('3 of 4 pages done');
   await link(page, 'Continue: Threads and memory').click();
-  await expect(page.getByRole('heading', { name: 'Threads with neighbouring words' })).toBeVisible();
+  await expect(
+    page.getByRole('heading', { name: 'Threads with neighbouring words' }),
+  ).toBeVisible();
   await link(page, 'Back').click();
   await expect(button(page, '4 bytes')).toHaveAttribute('aria-pressed', 'true');
 

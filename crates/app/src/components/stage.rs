@@ -15,13 +15,10 @@ pub struct StageProps {
     /// A figure to stand in the place of the address picture and its player.
     #[prop_or_default]
     pub instead: Option<Html>,
-    /// Whether to offer the other pictures of the access.
-    #[prop_or(true)]
-    pub switches: bool,
 }
 
 #[component]
-pub fn Stage(StageProps { app, instead, switches }: &StageProps) -> Html {
+pub fn Stage(StageProps { app, instead }: &StageProps) -> Html {
     html! {
         <section class="stage" aria-label="The picture">
             if let Some(problem) = &app.problem {
@@ -31,7 +28,7 @@ pub fn Stage(StageProps { app, instead, switches }: &StageProps) -> Html {
                 </div>
             } else {
                 <Verdict app={app.clone()} />
-                <Tools app={app.clone()} switches={*switches} />
+                <Tools app={app.clone()} switches=true />
                 if let Some(figure) = instead {
                     { figure.clone() }
                 } else {
