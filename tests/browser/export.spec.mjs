@@ -49,7 +49,7 @@ test('each subject exports as SVG, and only the key answers the worksheet', asyn
   }
 });
 
-for (const [link, subject] of [
+for (const [link, subject, phrase] of [
   ['', 'Race'],
   ['view=compare&offset=1', 'Comparison'],
   ['view=compare&type=float3&vs.type=float4', 'Comparison'],
@@ -58,15 +58,18 @@ for (const [link, subject] of [
   ['stride=32&stage=dram', 'This step'],
   ['type=float3&figure=data', 'Data'],
   ['view=lessons&lesson=matrices&page=1&hide=0', 'Data'],
-  ['view=lessons&lesson=transpose&page=6&hide=0', 'Layouts'],
-  ['view=lessons&lesson=float4&page=3', 'This step'],
+  ['view=lessons&lesson=transpose&page=6&hide=0', 'Layouts', '32 wavefronts plain'],
+  ['view=lessons&lesson=float4&page=3', 'This step', 'What will this access cost?'],
   ['view=lessons&lesson=float4&page=3&hide=0', 'Comparison'],
   ['view=lessons&lesson=float4&page=5&hide=0', 'Latency'],
-  ['view=lessons&lesson=profile&page=1&hide=0', 'Time'],
+  ['view=lessons&lesson=profile&page=1&hide=0', 'Time', 'L2 cache'],
 ]) {
   test(`Export opens on the figure of #${link}`, async ({ page, open }) => {
     await open(link);
-    const heading = await page.getByRole('status').getByRole('heading').first().textContent();
+    // A lesson has a caption in place of a verdict, and some of its captions are its own.
+    const status = page.getByRole('status');
+    const said = link.includes('lesson=') ? status : status.getByRole('heading');
+    const heading = phrase ?? (await said.first().textContent());
     await button(page, 'Export').click();
     await expect(pressed(page)).toHaveText(subject);
     expect(await saved(page)).toContain(heading);
