@@ -144,7 +144,7 @@ fn ways(app: &App) -> Html {
     // Reading a lesson takes too long to do before the first picture.
     let learn = app.on(|()| Verb::Show(lesson::open(FIRST_LESSON).0.into()));
     let ways = [
-        (FIRST_LESSON, learn, "Learn it in ten minutes", "From one warp to a fast transpose."),
+        (FIRST_LESSON, learn, "Learn it in ten minutes", "Warps, sectors and what waste costs."),
         (
             "view=kernel",
             app.sends(Verb::Go(Page::Kernel)),
