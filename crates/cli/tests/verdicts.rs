@@ -147,3 +147,9 @@ fn a_file_opens_on_the_kernel_that_loses_the_most_time() {
     check("two-faults", &["large<<<", "Other kernels, for --kernel: small (loses about"]);
     check("two-faults --grid 64", &["small<<<64, 256>>>"]);
 }
+
+#[test]
+fn a_small_broadcast_and_one_of_several_lines_are_not_blamed_for_the_whole() {
+    check("row-norm", &["and others", "!A tile in shared memory"]);
+    check("row-norm --grid 1056 --arg rows=270336", &["!A tile in shared memory"]);
+}

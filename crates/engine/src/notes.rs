@@ -5,12 +5,14 @@ use model::{Count, Op, Space, WARP, ratio};
 use scenario::Scenario;
 
 use crate::diagnosis::{Observed, addresses, distinct};
-use crate::{BoundKernel, LaunchCounts, Override, parsed};
+use crate::{BoundKernel, Cost, LaunchCounts, Override, parsed};
 
 /// A launch whose requests have this many threads at work, or fewer, leaves most of them idle.
 const FEW_THREADS: f64 = WARP as f64 / 4.0;
 /// A tile pays once this many warps of a block read the same words, in a loop at least this long.
 const LEAST_SHARING: f64 = 4.0;
+/// A tile is no cure for a load that is less than this share of the traffic.
+const LEAST_TRAFFIC: f64 = 0.1;
 const LEAST_ITERATIONS: u64 = 16;
 
 /// The names of the coordinates, by axis.
@@ -120,6 +122,7 @@ fn reuse(scenario: &Scenario, kernel: &BoundKernel, counts: &LaunchCounts) -> Op
     let least_requests = LEAST_ITERATIONS.saturating_mul(kernel.shape.warps());
     let mut arrays: Vec<(String, f64)> = Vec::new();
     let mut is_shared = false;
+    let all_paid = Cost::of(&counts.totals.off_chip()).paid;
     for counted in counts.reached().filter(|it| it.tally[Count::Requests] >= least_requests) {
         let number = counted.first.site;
         let site = &kernel.program.sites[number];
@@ -133,7 +136,8 @@ fn reuse(scenario: &Scenario, kernel: &BoundKernel, counts: &LaunchCounts) -> Op
         let reads = requests().flat_map(addresses).count() as u64;
         let by_warps: u64 = requests().map(|request| distinct(addresses(request))).sum();
         // Threads of one warp that read a word together make one request of it already.
-        is_shared |= ratio(by_warps, words) >= LEAST_SHARING;
+        let traffic = ratio(counted.cost().paid, all_paid);
+        is_shared |= ratio(by_warps, words) >= LEAST_SHARING && traffic >= LEAST_TRAFFIC;
         if ratio(reads, words) >= LEAST_SHARING {
             arrays.push((site.array.clone(), ratio(reads, words)));
         }

@@ -11,6 +11,8 @@ const LEAST_SHOWN: f64 = 0.25;
 const ALWAYS: [Limit; 4] = [Limit::Dram, Limit::L2, Limit::L1, Limit::Issue];
 /// Waste that is less than this share of the longest bar gets no name.
 const LEAST_NAMED: f64 = 0.03;
+/// A line is blamed alone for at least this share of a bar's waste.
+const MOST_OF_IT: f64 = 0.8;
 const MILLION: u64 = 1_000_000;
 
 pub const THE_LIMIT: &str = "the limit";
@@ -57,11 +59,19 @@ pub fn blame(timed: &Timed, bar: &Bar) -> Vec<String> {
         return Vec::new();
     }
     match bar.culprit.map(|site| timed.lines.get(site)) {
+        Some(Some(line)) if wasted_on_line(timed, bar, *line) < MOST_OF_IT * bar.wasted => {
+            vec![format!("wasted by line {line} and others"), "wasted".to_owned()]
+        }
         Some(Some(line)) => vec![format!("wasted by line {line}"), format!("line {line}")],
         Some(None) => vec!["wasted".to_owned()],
         None if timed.slowdown().is_none() => Vec::new(),
         None => vec!["wasted by the launch's shape".to_owned(), "wasted".to_owned()],
     }
+}
+
+fn wasted_on_line(timed: &Timed, bar: &Bar, line: usize) -> f64 {
+    let sites = (0..timed.lines.len()).filter(|&site| timed.lines[site] == line);
+    sites.filter_map(|site| timed.time.site(site)).map(|site| site.wasted[bar.limit]).sum()
 }
 
 /// "L2 cache: 1.1 ms, of which 970 µs is wasted by line 4".
