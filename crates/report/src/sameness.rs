@@ -20,13 +20,15 @@ pub fn sameness(sameness: &Sameness) -> String {
     }
 }
 
-fn difference(Mismatch { flaw, args, .. }: &Mismatch) -> String {
+fn difference(Mismatch { flaw, fewer_blocks, args }: &Mismatch) -> String {
     let sizes: Vec<String> =
         args.iter().map(|(name, value)| format!("`{name}` = {value}")).collect();
-    if sizes.is_empty() {
-        format!("{}.", capital(&clause(flaw)))
-    } else {
+    if !sizes.is_empty() {
         format!("With {}, {}.", joined(&sizes), clause(flaw))
+    } else if let (Flaw::Value { .. }, Some(blocks)) = (flaw, fewer_blocks) {
+        format!("With only {}, {}.", counted(*blocks, "block"), clause(flaw))
+    } else {
+        format!("{}.", capital(&clause(flaw)))
     }
 }
 

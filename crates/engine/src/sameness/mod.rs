@@ -9,7 +9,6 @@ use std::rc::Rc;
 pub use cuda::Flaw;
 use cuda::rewrite::Relaunch;
 use cuda::{Inputs, Match, Outputs, Random, Target, ValueProgram, ValueRun};
-use model::Shape;
 use scenario::{Problem, Scenario, Values};
 
 use self::trials::{Size, Trial};
@@ -40,8 +39,8 @@ pub enum Sameness {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mismatch {
     pub flaw: Flaw,
-    /// The launch in which the second kernel showed it.
-    pub shape: Shape,
+    /// The blocks of the launch that showed it, if they are fewer than were given.
+    pub fewer_blocks: Option<u64>,
     /// The sizes in that launch that are not as they were given.
     pub args: Values,
 }
@@ -300,7 +299,9 @@ impl Check {
             self.trials.pop_front();
             return None;
         }
-        let mismatch = Mismatch { flaw, shape: trial.candidate, args: trial.args };
+        let given = self.candidate.kernel.shape.blocks();
+        let fewer_blocks = Some(trial.candidate.blocks()).filter(|&blocks| blocks < given);
+        let mismatch = Mismatch { flaw, fewer_blocks, args: trial.args };
         Some(Sameness::Differs(Box::new(mismatch)))
     }
 

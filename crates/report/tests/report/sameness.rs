@@ -76,10 +76,10 @@ fn a_missing_barrier_fails_even_where_the_values_come_out_right() {
         "out[i] = in[i - t + t % 32];",
         &candidates,
         expect![[r#"
-        It wrote the same values as the original in 2 small launches with random contents. That is a test, not a proof.
-        On line 3, one thread uses an element of `s` that another writes, with no barrier between them.
-        It reads an element of `s` on line 3 that no thread has written yet.
-    "#]],
+            It wrote the same values as the original in 2 small launches with random contents. That is a test, not a proof.
+            On line 3, one thread uses an element of `s` that another writes, with no barrier between them.
+            It reads an element of `s` on line 3 that no thread has written yet.
+        "#]],
     );
 }
 
@@ -180,4 +180,28 @@ fn each_kernel_keeps_its_own_launch() {
     let few = "grid=132&block=128&arg.n=1048576";
     let once = scenario(few, "if (i < n) out[i] = in[i];");
     assert!(!same_values(&scenario(few, strided), &once).is_same());
+}
+
+#[test]
+fn a_grid_written_into_the_code_is_run_whole_or_the_smaller_launch_is_named() {
+    let original = "for (int k = 0; k < 2; k++) out[2 * i + k] = in[2 * i + k];";
+    let fixed_to = |threads: u64| {
+        format!("for (int k = 0; k < 2; k++) out[k * {threads} + i] = in[k * {threads} + i];")
+    };
+    check(
+        "grid=512&block=256&arg.n=1",
+        original,
+        &[&fixed_to(131_072)],
+        expect![[r#"
+        It wrote the same values as the original in 2 small launches with random contents. That is a test, not a proof.
+    "#]],
+    );
+    check(
+        "grid=4096&block=256&arg.n=1",
+        original,
+        &[&fixed_to(1_048_576)],
+        expect![[r#"
+        With only 2 blocks, it does not change `out[512]`, where the original writes 0.5625.
+    "#]],
+    );
 }
