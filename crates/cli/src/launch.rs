@@ -25,7 +25,7 @@ pub fn run(scenario: &Scenario) -> Result<LaunchCounts, Failure> {
     while !job.advance(FUEL).map_err(failed)? {
         let spent = start.elapsed();
         if spent > next_line {
-            terminal::tell(&progress(job.counts().done, spent));
+            terminal::tell(&progress(job.done(), spent));
             let silence =
                 if io::stderr().is_terminal() { spent.min(LONGEST_SILENCE) } else { spent };
             next_line = spent + silence;

@@ -81,5 +81,5 @@ pub use survey::{
 pub use time::Time;
 pub use timed::{BeforeAfter, Measured, Timed};
 pub use timing::{DerivedFigure, DramRate, Level, Quantity, Tap, latencies, peak, speeds};
-pub use warp_requests::{Position, SourceSite, WarpRequests, iteration_count};
+pub use warp_requests::{Position, SourceSite, WarpRequests};
 pub use warp_trace::WarpTrace;

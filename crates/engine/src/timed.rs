@@ -67,6 +67,14 @@ impl Timed {
         Self::of(&launch, &counts).ok()
     }
 
+    /// From a launch's counts if there are any, and otherwise [`Timed::quick`].
+    pub fn at_hand(scenario: &Scenario, counts: Option<&LaunchCounts>) -> Option<Self> {
+        match counts.filter(|_| scenario.is_launch()) {
+            Some(counts) => Self::of(scenario, counts).ok(),
+            None => Self::quick(scenario),
+        }
+    }
+
     /// Whether [`Timed::quick`] has a launch to time.
     pub fn has_time(scenario: &Scenario) -> bool {
         scenario.is_launch() || long_run(scenario).is_some()

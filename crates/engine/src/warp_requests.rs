@@ -182,18 +182,6 @@ pub(crate) fn class_of(gpu: Gpu, instruction: Instruction) -> Class {
     Class::of(instruction, Path::of(gpu, instruction))
 }
 
-/// How many times a warp comes to a site, as far as a search can follow it.
-pub fn iteration_count(scenario: &Scenario, position: Position) -> Result<u64, Problem> {
-    let Position { site, place, .. } = position;
-    let mut count = 0;
-    let blocks = place.block..place.block + 1;
-    search(&mut Stream::of(scenario)?, site, blocks, Some(place.warp), |_| {
-        count += 1;
-        ControlFlow::Continue(())
-    })?;
-    Ok(count)
-}
-
 /// A warp at a site, with the requests that it makes there.
 pub(crate) struct Arrival {
     pub place: Place,

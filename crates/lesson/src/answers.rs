@@ -6,7 +6,7 @@ use scenario::{Mode, Problem, Scenario, View, link_text};
 use serde::{Deserialize, Serialize};
 use serde_json::Deserializer;
 
-use crate::{Fault, Fingerprint, Lesson, Prose, Record, Sheet, Span};
+use crate::{Fault, Fingerprint, Lesson, Prose, Record, Sheet, plain};
 
 /// The key that says what a file is, and whose value is the format's version.
 pub(crate) const FORMAT_KEY: &str = "\"warpscope-answers\"";
@@ -53,7 +53,7 @@ impl Answers {
             let mut answer =
                 Answer { page: at + 1, task, wording: page.wording(), choice: None, attempt: None };
             if let Some(guess) = entry.guess {
-                answer.choice = lesson.sheet(at)?.choices.get(guess).map(plain);
+                answer.choice = lesson.sheet(at)?.choices.get(guess).map(|choice| plain(choice));
             } else if let Some(attempt) = &entry.attempt {
                 answer.attempt = Some(attempt.pairs().into_iter().collect());
             }
@@ -126,11 +126,8 @@ impl Lesson {
     }
 }
 
-pub(crate) fn plain(prose: &Prose) -> String {
-    prose.iter().map(Span::text).collect()
-}
-
 pub(crate) fn place_of(choice: &str, sheet: &Sheet) -> Option<usize> {
-    let is_chosen = |offered| plain(offered).split_whitespace().eq(choice.split_whitespace());
+    let is_chosen =
+        |offered: &Prose| plain(offered).split_whitespace().eq(choice.split_whitespace());
     sheet.choices.iter().position(is_chosen)
 }

@@ -36,7 +36,7 @@ pub use marking::{Mark, Marker, Outcome};
 pub use number::{Number, Unit};
 pub use on_show::subject_on_show;
 pub use page::{Block, Fault, Figure, Guess, Lesson, Page, Part, Variant, WrittenChoice, changed};
-pub use prose::{Prose, Span};
+pub use prose::{Prose, Span, plain};
 pub use record::{Entry, Progress, Record};
 pub use sheet::Sheet;
 pub use spreadsheet::spreadsheet;

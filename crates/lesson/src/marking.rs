@@ -6,8 +6,8 @@ use std::sync::Arc;
 use scenario::{Change, Problem, Scenario};
 use words::quoted;
 
-use crate::answers::{Answer, place_of, plain};
-use crate::{Answers, Fault, Fingerprint, Judge, Lesson, Sheet, Submission, Work};
+use crate::answers::{Answer, place_of};
+use crate::{Answers, Fault, Fingerprint, Judge, Lesson, Sheet, Submission, Work, plain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {

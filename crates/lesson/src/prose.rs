@@ -18,6 +18,11 @@ pub enum Span {
 
 pub type Prose = Vec<Span>;
 
+/// Prose without its marks.
+pub fn plain(prose: &[Span]) -> String {
+    prose.iter().map(Span::text).collect()
+}
+
 /// A paragraph with its numbers worked out.
 pub(crate) fn fill(mut text: &str, calculator: &mut Calculator) -> Result<Prose, Problem> {
     let mut spans = Prose::new();

@@ -6,9 +6,10 @@ use words::{capital, counted, decimal, duration, number, roughly_times};
 
 use crate::terms::microseconds;
 
-/// A bar that is shorter than this share of the longest is left out, unless it is one of `ALWAYS`.
+/// The limits that always have a bar.
+pub const MAIN_LIMITS: [Limit; 4] = [Limit::Dram, Limit::L2, Limit::L1, Limit::Issue];
+/// Any other bar that is shorter than this share of the longest is left out.
 const LEAST_SHOWN: f64 = 0.25;
-const ALWAYS: [Limit; 4] = [Limit::Dram, Limit::L2, Limit::L1, Limit::Issue];
 /// Waste that is less than this share of the longest bar gets no name.
 const LEAST_NAMED: f64 = 0.03;
 /// A line is blamed alone for at least this share of a bar's waste.
@@ -49,7 +50,7 @@ pub fn limits_shown(all: &[Timed]) -> Vec<Limit> {
         time.bar(limit).seconds() >= LEAST_SHOWN * time.bar(time.limit).seconds()
     };
     let is_shown =
-        |&limit: &Limit| ALWAYS.contains(&limit) || all.iter().any(|it| matters(limit, it));
+        |&limit: &Limit| MAIN_LIMITS.contains(&limit) || all.iter().any(|it| matters(limit, it));
     Limit::ALL.into_iter().filter(is_shown).collect()
 }
 
@@ -157,16 +158,17 @@ pub fn of_two(names: &[String], [first, second]: &[Timed; 2]) -> String {
     )
 }
 
+/// A speed-up as "6× faster" or "2× slower", unless it is too near 1 to speak of.
+fn faster_or_slower(speedup: f64) -> Option<String> {
+    let (times, way) = if speedup >= 1.0 { (speedup, "faster") } else { (1.0 / speedup, "slower") };
+    (times >= SLOW).then(|| format!("{} {way}", roughly_times(times)))
+}
+
 /// "After is about 6× faster than before."
 pub fn speedup(pair: &BeforeAfter) -> String {
-    match pair.speedup() {
-        times if times >= SLOW => {
-            format!("After is about {} faster than before.", roughly_times(times))
-        }
-        times if 1.0 / times >= SLOW => {
-            format!("After is about {} slower than before.", roughly_times(1.0 / times))
-        }
-        _ => "Before and after take about the same time.".to_owned(),
+    match faster_or_slower(pair.speedup()) {
+        Some(change) => format!("After is about {change} than before."),
+        None => "Before and after take about the same time.".to_owned(),
     }
 }
 
@@ -196,13 +198,8 @@ pub fn side_heading(pair: &BeforeAfter, side: usize) -> [String; 3] {
 /// A kernel's time against that of the one that is pinned.
 pub fn against_pinned(pinned: &Timed, now: &Timed) -> String {
     let before = duration(pinned.time.seconds);
-    match pinned.time.seconds / now.time.seconds {
-        times if times >= SLOW => {
-            format!("{} faster than the pinned kernel's {before}.", roughly_times(times))
-        }
-        times if 1.0 / times >= SLOW => {
-            format!("{} slower than the pinned kernel's {before}.", roughly_times(1.0 / times))
-        }
-        _ => format!("About the same as the pinned kernel's {before}."),
+    match faster_or_slower(pinned.time.seconds / now.time.seconds) {
+        Some(change) => format!("{change} than the pinned kernel's {before}."),
+        None => format!("About the same as the pinned kernel's {before}."),
     }
 }

@@ -27,11 +27,7 @@ pub fn Limits(LimitsProps { app, timed }: &LimitsProps) -> Html {
 #[hook]
 fn use_timed(app: &App) -> Option<Shared<Timed>> {
     let timed = use_memo((app.scenario().clone(), app.counts.clone()), |(scenario, counts)| {
-        match counts.as_ref().filter(|_| scenario.is_launch()) {
-            Some(counts) => Timed::of(scenario, counts).ok(),
-            None => Timed::quick(scenario),
-        }
-        .map(Shared::new)
+        Timed::at_hand(scenario, counts.as_deref()).map(Shared::new)
     });
     (*timed).clone()
 }

@@ -13,6 +13,6 @@ mod svg;
 pub use self::canvas::{Canvas, cover, share, use_canvas};
 pub use self::figure::{Draw, Figure};
 pub use self::playback::{REDUCED_MOTION, prefers_reduced_motion, use_playback};
-pub use self::player::Player;
+pub use self::player::{Player, play_buttons};
 pub use self::stage::Picture;
 pub use self::svg::svg;

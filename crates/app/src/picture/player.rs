@@ -24,7 +24,6 @@ pub fn Player(Props { app }: &Props) -> Html {
     }
     let (count, at) = app.steps();
     let position = format!("Step {} of {count}", at + 1);
-    let toggle = app.with(|app, _| app.toggle_play());
     let oninput = app.with(|app, event: InputEvent| {
         let number: usize = crate::browser::value(&event).parse().unwrap_or(1);
         app.send(Verb::Play(false));
@@ -33,21 +32,7 @@ pub fn Player(Props { app }: &Props) -> Html {
     html! {
         <div class="player">
             <div class="buttons">
-                <button type="button" class="primary" onclick={toggle}>
-                    { if app.store.playing { "Pause" } else { "Play" } }
-                </button>
-                <SignButton
-                    sign="‹"
-                    name="Previous step"
-                    enabled={at > 0}
-                    onclick={app.with(|app, _| _ = app.step(false))}
-                />
-                <SignButton
-                    sign="›"
-                    name="Next step"
-                    enabled={at + 1 < count}
-                    onclick={app.with(|app, _| _ = app.step(true))}
-                />
+                { play_buttons(app, "primary") }
                 <span>{ &position }</span>
                 <input
                     type="range"
@@ -69,6 +54,30 @@ pub fn Player(Props { app }: &Props) -> Html {
                 { narration(app, at) }
             </div>
         </div>
+    }
+}
+
+/// Play or Pause, which takes the class, and a step each way.
+pub fn play_buttons(app: &App, class: &'static str) -> Html {
+    let (count, at) = app.steps();
+    html! {
+        <>
+            <button type="button" {class} onclick={app.with(|app, _| app.toggle_play())}>
+                { if app.store.playing { "Pause" } else { "Play" } }
+            </button>
+            <SignButton
+                sign="‹"
+                name="Previous step"
+                enabled={at > 0}
+                onclick={app.with(|app, _| _ = app.step(false))}
+            />
+            <SignButton
+                sign="›"
+                name="Next step"
+                enabled={at + 1 < count}
+                onclick={app.with(|app, _| _ = app.step(true))}
+            />
+        </>
     }
 }
 

@@ -92,12 +92,7 @@ fn explain(matches: &ArgMatches) -> Result<(), Failure> {
             let statement = report::statement(&scenario, &scene.warp.requests);
             text.line(format!("{}: {statement}", scenario.gpu.title()));
             text.warp(&scene.warp);
-            let timed = if scenario.is_launch() {
-                Timed::of(&scenario, &counts).ok()
-            } else {
-                Timed::quick(&scenario)
-            };
-            if let Some(timed) = timed {
+            if let Some(timed) = Timed::at_hand(&scenario, Some(&counts)) {
                 text.line("");
                 text.graded(report::time::of_access(&timed), timed.evidence);
             }

@@ -12,12 +12,16 @@ pub struct TextEdit {
 }
 
 impl TextEdit {
+    pub fn new(range: Range<usize>, text: impl Into<String>) -> Self {
+        Self { range, text: text.into() }
+    }
+
     pub(super) fn replace(span: Span, text: impl Into<String>) -> Self {
-        Self { range: span.range(), text: text.into() }
+        Self::new(span.range(), text)
     }
 
     pub(super) fn insert(at: u32, text: impl Into<String>) -> Self {
-        Self { range: at as usize..at as usize, text: text.into() }
+        Self::new(at as usize..at as usize, text)
     }
 
     pub(super) fn covers(&self, span: Span) -> bool {
@@ -35,8 +39,8 @@ pub fn apply_edits(source: &str, edits: &[TextEdit]) -> Option<String> {
     edited(source, 0..source.len(), &edits.iter().map(native).collect::<Vec<_>>())
 }
 
-/// A part of the source after those of the edits that lie in it.
-pub(super) fn edited(source: &str, part: Range<usize>, edits: &[TextEdit]) -> Option<String> {
+/// A part of the source after those of the edits that lie in it, unless two of them overlap.
+pub fn edited(source: &str, part: Range<usize>, edits: &[TextEdit]) -> Option<String> {
     let is_inside = |edit: &&TextEdit| part.start <= edit.range.start && edit.range.end <= part.end;
     let mut edits: Vec<&TextEdit> = edits.iter().filter(is_inside).collect();
     edits.sort_by_key(|edit| (edit.range.start, edit.range.end));

@@ -18,7 +18,7 @@ mod tree;
 mod vector;
 
 pub use self::blocks::PLANE_BLOCK;
-pub use self::edit::{TextEdit, apply_edits};
+pub use self::edit::{TextEdit, apply_edits, edited};
 pub use self::kernel::Rewriter;
 pub use self::relaunch::Relaunch;
 pub use self::tile::{Swizzle, Tile};

@@ -174,19 +174,6 @@ pub fn without_comments(source: &str) -> String {
     kept + rest
 }
 
-/// Source with some ranges replaced, unless two of them overlap.
-pub fn edited(source: &str, mut edits: Vec<(Range<usize>, String)>) -> Option<String> {
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
-    let mut result = String::with_capacity(source.len());
-    let mut copied = 0;
-    for (range, text) in edits {
-        result += source.get(copied..range.start)?;
-        result += &text;
-        copied = range.end;
-    }
-    Some(result + source.get(copied..)?)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use cuda::rewrite::{TextEdit, edited};
+
 use super::code::KernelText;
-use super::source_text::{closer, edited, name_at, skip_spaces, subscripts, uses};
+use super::source_text::{closer, name_at, skip_spaces, subscripts, uses};
 use super::structs::vector_scalar;
 use super::{Layout, Structs};
 
@@ -76,7 +78,10 @@ pub fn resorted(
             let users = uses(text, old_type, 0..text.len()).into_iter();
             let others = users.filter(|place| declared_after(text, place.end).1 != parameter.name);
             if others.count() == 1 {
-                edits.push((start..skip_spaces(source, close + "};".len()), String::new()));
+                edits.push(TextEdit::new(
+                    start..skip_spaces(source, close + "};".len()),
+                    String::new(),
+                ));
             }
             original.to_owned()
         }
@@ -85,7 +90,10 @@ pub fn resorted(
             if uses(text, &new_type, 0..text.len()).is_empty() {
                 let members = members(text, old_type, structs, to_arrays)?;
                 let definition = format!("{ADDED_NOTE}struct {new_type} {{ {members} }};\n\n");
-                edits.push((parameter.kernel_start..parameter.kernel_start, definition));
+                edits.push(TextEdit::new(
+                    parameter.kernel_start..parameter.kernel_start,
+                    definition,
+                ));
             }
             new_type
         }
@@ -97,10 +105,10 @@ pub fn resorted(
         let is_parameter = text[start + name.len()..].trim_start().starts_with([',', ')']);
         if name == parameter.name && is_parameter {
             let star = if to_arrays { "" } else { "*" };
-            edits.push((place.start..start, format!("{new_type} {star}")));
+            edits.push(TextEdit::new(place.start..start, format!("{new_type} {star}")));
         }
     }
-    edited(source, edits)
+    edited(source, 0..source.len(), &edits)
 }
 
 /// The name that is declared after a type that ends at `at`, and where it starts.
@@ -116,7 +124,7 @@ fn declared_after(text: &str, mut at: usize) -> (usize, &str) {
 }
 
 /// Turns the `[i].x` at a place into `.x[i]`, or the other way round.
-fn swap_field_and_index(text: &str, at: usize, to_arrays: bool) -> Option<(Range<usize>, String)> {
+fn swap_field_and_index(text: &str, at: usize, to_arrays: bool) -> Option<TextEdit> {
     let field_at = |at: usize| {
         let name = text[at..].starts_with('.').then(|| name_at(text, at + 1))?;
         Some((name, at + 1 + name.len()))
@@ -128,11 +136,11 @@ fn swap_field_and_index(text: &str, at: usize, to_arrays: bool) -> Option<(Range
     if to_arrays {
         let (index, end) = index_at(at)?;
         let (field, end) = field_at(end)?;
-        Some((at..end, format!(".{field}[{index}]")))
+        Some(TextEdit::new(at..end, format!(".{field}[{index}]")))
     } else {
         let (field, end) = field_at(at)?;
         let (index, end) = index_at(end)?;
-        Some((at..end, format!("[{index}].{field}")))
+        Some(TextEdit::new(at..end, format!("[{index}].{field}")))
     }
 }
 
@@ -156,11 +164,11 @@ fn members(text: &str, type_name: &str, structs: &Structs, to_arrays: bool) -> O
     for field in &structs.fields {
         let [place] = &uses(&declared, &field.name, 0..declared.len())[..] else { return None };
         if to_arrays {
-            edits.push((place.start..place.start, "*".to_owned()));
+            edits.push(TextEdit::new(place.start..place.start, "*".to_owned()));
         } else {
             let star = declared[..place.start].rfind('*')?;
             let space = if declared[..star].ends_with(' ') { "" } else { " " };
-            edits.push((star..place.start, space.to_owned()));
+            edits.push(TextEdit::new(star..place.start, space.to_owned()));
         }
     }
     // Anything more than a list of plain fields needs a person's care.
@@ -168,7 +176,8 @@ fn members(text: &str, type_name: &str, structs: &Structs, to_arrays: bool) -> O
     if declared.contains(['(', '[', ':', '=', '{', '#']) || declarators != structs.fields.len() {
         return None;
     }
-    Some(edited(&declared, edits)?.split_whitespace().collect::<Vec<_>>().join(" "))
+    let members = edited(&declared, 0..declared.len(), &edits)?;
+    Some(members.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 /// What stands between the braces of `struct Name { … }` or `typedef struct { … } Name`.

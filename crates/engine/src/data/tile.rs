@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use cuda::rewrite::{TextEdit, edited};
 use model::{Count, Gpu, Request, Trace};
 
 use super::code::{Code, KernelText};
 use super::pitch::Multiplier;
 use super::recording::SiteVisit;
 use super::source_text::{
-    bare, closer_from, edited, factors, is_pure, operand, same, split, subscripts, sum_term, terms,
-    uses,
+    bare, closer_from, factors, is_pure, operand, same, split, subscripts, sum_term, terms, uses,
 };
 use super::{Alternative, Array, Layout, Matrix, Switch};
 
@@ -251,7 +251,8 @@ impl Tile<'_> {
                 let padded =
                     format!("{} + {}", sum_term(&plain_width), layout.pitch - layout.columns);
                 let is_padded = layout.layout() == Layout::Padded;
-                edits.push((width.clone(), if is_padded { padded } else { plain_width.clone() }));
+                let text = if is_padded { padded } else { plain_width.clone() };
+                edits.push(TextEdit::new(width.clone(), text));
             }
             for (place, subscript) in columns.iter().filter(|_| layout.swizzled != matrix.swizzled)
             {
@@ -260,9 +261,10 @@ impl Tile<'_> {
                 } else {
                     subscript.column.clone()
                 };
-                edits.push((place.clone(), column));
+                edits.push(TextEdit::new(place.clone(), column));
             }
-            let source = edited(code.source()?, edits)?;
+            let source = code.source()?;
+            let source = edited(source, 0..source.len(), &edits)?;
             Some(Alternative { layout: layout.layout(), scenario: code.with_source(source) })
         };
         Some((

@@ -5,7 +5,7 @@ use model::Shape;
 use scenario::{Kernel, Scenario};
 
 use super::ideas::Idea;
-use crate::{BoundKernel, LaunchPart, Provenance, parsed, pinned};
+use crate::{BoundKernel, parsed, pinned};
 
 pub struct Attempt {
     pub idea: Idea,
@@ -29,9 +29,7 @@ impl Attempt {
         let kernel = before.kernel()?;
         let text = apply_edits(&kernel.source, &idea.rewrite.edits)?;
         let mut scenario = before.with(Kernel { source: text, ..kernel.clone() });
-        let is_in_code = |part| original.provenance(&part) == Provenance::HostCode;
-        let follows_code = is_in_code(LaunchPart::Grid) && is_in_code(LaunchPart::Block);
-        if relaunch != Relaunch::Same && !(edits_launch && follows_code) {
+        if relaunch != Relaunch::Same && !(edits_launch && original.is_launched_by_code()) {
             let shape = relaunch.apply(original.shape);
             scenario.args = pinned(before).args;
             scenario.grid = Some(shape.grid);

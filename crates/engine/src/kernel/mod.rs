@@ -133,6 +133,12 @@ impl BoundKernel {
         }
     }
 
+    /// Whether its grid and its block both come from the host code.
+    pub fn is_launched_by_code(&self) -> bool {
+        let is_in_code = |part| self.provenance(part) == Provenance::HostCode;
+        is_in_code(&LaunchPart::Grid) && is_in_code(&LaunchPart::Block)
+    }
+
     /// What the user typed for a part.
     pub fn typed(&self, part: &LaunchPart) -> Option<String> {
         part.typed_in(&self.typed)

@@ -2,7 +2,7 @@
 
 use model::{Count, Place, Space};
 use warpscope_engine::{
-    Finding, Findings, Outcome, Quality, WarpTrace, array_address, iteration_count, with_lane_at,
+    Finding, Findings, Outcome, Quality, WarpTrace, array_address, with_lane_at,
 };
 
 use crate::{kernel, shown, state};
@@ -22,7 +22,6 @@ fn a_finding_shows_the_iteration_that_costs() {
     assert_eq!(picked.requests.position.iteration, 3);
     assert_eq!(picked.trace.tally()[Count::Sectors], 32);
     assert_eq!(scene.warp, picked, "a kernel opens on its worst finding");
-    assert_eq!(iteration_count(&state.scenario, picked.requests.position), Ok(6));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use engine::{BoundKernel, Evidence, LaunchCounts, LaunchPart, Provenance, Sameness, Time};
+use engine::{BoundKernel, Evidence, LaunchCounts, Sameness, Time};
 use model::{Count, Op, Request, Space, Tally, each_lane};
 use scenario::{Control, Kernel, Problem, Scenario};
 use words::times;
@@ -105,10 +105,8 @@ impl KernelRules {
         candidate = candidate.with(Kernel { name, template, ..kernel });
 
         // A launch that is part of the page's code is the reader's to change.
-        let is_in_code = |part| self.bound.provenance(&part) == Provenance::HostCode;
         if let Some(launch) = &info.launch
-            && is_in_code(LaunchPart::Grid)
-            && is_in_code(LaunchPart::Block)
+            && self.bound.is_launched_by_code()
         {
             candidate.grid = launch.grid.or(candidate.grid);
             candidate.block = launch.block.or(candidate.block);

@@ -6,8 +6,9 @@ use yew::prelude::*;
 
 use super::question::reveal;
 use crate::app::App;
-use crate::components::widgets::{SignButton, with_code};
+use crate::components::widgets::with_code;
 use crate::components::{HowWeKnow, quality_class};
+use crate::picture::play_buttons;
 
 #[derive(Default)]
 pub struct Caption {
@@ -69,7 +70,7 @@ pub fn caption(app: &App, page: &Page, caption: Caption) -> Html {
     html! {
         <div class="caption-line">
             if page.is_stepped() && app.scene.is_some() {
-                { player(app) }
+                <div class="buttons">{ play_buttons(app, "play") }</div>
             }
             <p class={caption.quality.and_then(quality_class)} role="status">
                 { with_code(&caption.sentence) }
@@ -77,29 +78,6 @@ pub fn caption(app: &App, page: &Page, caption: Caption) -> Html {
             if let Some(evidence) = caption.evidence {
                 <HowWeKnow {evidence} />
             }
-        </div>
-    }
-}
-
-fn player(app: &App) -> Html {
-    let (count, at) = app.steps();
-    html! {
-        <div class="buttons">
-            <button type="button" class="play" onclick={app.with(|app, _| app.toggle_play())}>
-                { if app.store.playing { "Pause" } else { "Play" } }
-            </button>
-            <SignButton
-                sign="‹"
-                name="Previous step"
-                enabled={at > 0}
-                onclick={app.with(|app, _| _ = app.step(false))}
-            />
-            <SignButton
-                sign="›"
-                name="Next step"
-                enabled={at + 1 < count}
-                onclick={app.with(|app, _| _ = app.step(true))}
-            />
         </div>
     }
 }

@@ -1,6 +1,6 @@
 //! A page's question: its choices, and after a guess the answer and its reasons.
 
-use lesson::{Page, Sheet, Span};
+use lesson::{Page, Sheet, plain};
 use scenario::{Side, ViewChange};
 use store::Verb;
 use yew::prelude::*;
@@ -105,8 +105,4 @@ fn outcome(pen: &Pen, sheet: &Sheet, guess: Option<usize>) -> Html {
             { pen.paragraphs(&sheet.after) }
         </>
     }
-}
-
-fn plain(prose: &[Span]) -> String {
-    prose.iter().map(Span::text).collect()
 }

@@ -3,8 +3,7 @@
 use engine::{Evidence, Timed};
 use figure::times::Row;
 use lesson::{Figure as Kind, Page, Sheet, Variant};
-use model::Limit;
-use report::time::{limit_name, limit_phrase};
+use report::time::{MAIN_LIMITS, limit_name, limit_phrase};
 use words::duration;
 use yew::prelude::*;
 
@@ -14,7 +13,6 @@ use crate::app::App;
 use crate::picture::Draw;
 
 const WORKING: &str = "Working out the time…";
-const MAIN_LIMITS: [Limit; 4] = [Limit::Dram, Limit::L2, Limit::L1, Limit::Issue];
 
 pub fn timed(app: &App, page: &Page, sheet: &Sheet) -> (Html, Caption) {
     if page.shows(Kind::Times) { times(app, page, sheet) } else { limits(app, page, sheet) }
