@@ -1,10 +1,10 @@
 //! What is wrong with a launch as a whole, which no single access shows.
 
 use cuda::paste::Repair;
-use model::{Count, Op, Space, WARP, ratio};
+use model::{Count, Op, Request, Space, WARP, ratio};
 use scenario::Scenario;
 
-use crate::diagnosis::{Observed, addresses, distinct};
+use crate::diagnosis::{Observed, distinct};
 use crate::{BoundKernel, Cost, LaunchCounts, Override, parsed};
 
 /// A launch whose requests have this many threads at work, or fewer, leaves most of them idle.
@@ -132,9 +132,9 @@ fn reuse(scenario: &Scenario, kernel: &BoundKernel, counts: &LaunchCounts) -> Op
         }
         let observed = Observed::of(scenario, counted.first.place.block);
         let requests = || observed.of_site(number);
-        let words = distinct(requests().flat_map(addresses));
-        let reads = requests().flat_map(addresses).count() as u64;
-        let by_warps: u64 = requests().map(|request| distinct(addresses(request))).sum();
+        let words = distinct(requests().flat_map(Request::active_addresses));
+        let reads = requests().flat_map(Request::active_addresses).count() as u64;
+        let by_warps: u64 = requests().map(|request| distinct(request.active_addresses())).sum();
         // Threads of one warp that read a word together make one request of it already.
         let traffic = ratio(counted.cost().paid, all_paid);
         is_shared |= ratio(by_warps, words) >= LEAST_SHARING && traffic >= LEAST_TRAFFIC;

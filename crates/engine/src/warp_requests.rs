@@ -4,7 +4,6 @@ use std::ops::{ControlFlow, Range};
 
 use model::{
     ARRAY_SPAN, Class, Gpu, Instruction, Machine, Op, Path, Place, Request, Shape, Space, Tally,
-    each_lane,
 };
 use scenario::{Problem, Scenario, Selection};
 
@@ -253,7 +252,7 @@ fn search(
 
 /// A kernel's arrays lie far apart; the picture counts from the start of this one.
 fn from_array_start(request: &Request) -> Request {
-    let lowest = each_lane(request.active).map(|lane| request.addresses[lane]).min().unwrap_or(0);
+    let lowest = request.active_addresses().min().unwrap_or(0);
     let start = lowest - lowest % ARRAY_SPAN;
     Request { addresses: request.addresses.map(|address| address.wrapping_sub(start)), ..*request }
 }

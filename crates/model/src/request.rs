@@ -117,4 +117,9 @@ impl Request {
     pub const fn new(instruction: Instruction, active: Lanes, addresses: [u64; WARP]) -> Self {
         Self { instruction, active, addresses, partner: [0; WARP] }
     }
+
+    /// The address of each thread that takes part.
+    pub fn active_addresses(&self) -> impl Iterator<Item = u64> {
+        each_lane(self.active).map(|lane| self.addresses[lane])
+    }
 }

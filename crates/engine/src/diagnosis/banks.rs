@@ -2,7 +2,7 @@
 
 use model::{Count, LINE, Machine, Place, Request, Tally};
 
-use super::{Diagnosis, Step, Suspect, addresses, distinct};
+use super::{Diagnosis, Step, Suspect, distinct};
 
 /// In an array that is declared flat, a step of this many bytes or more is taken to be a row.
 const SHORTEST_ROW: u64 = 64;
@@ -51,7 +51,7 @@ pub(super) fn diagnose(suspect: &Suspect) -> Diagnosis {
 
 /// The rows or columns that the request covers, unless it keeps to one row.
 fn shape(suspect: &Suspect, row: u64) -> Option<BankPattern> {
-    let offsets = || addresses(suspect.request).map(|address| suspect.offset(address));
+    let offsets = || suspect.request.active_addresses().map(|address| suspect.offset(address));
     let rows = distinct(offsets().map(|offset| offset / row));
     let columns = distinct(offsets().map(|offset| offset % row));
     match rows {
@@ -89,7 +89,7 @@ fn padding(suspect: &Suspect, row: u64) -> Option<Padding> {
     let longer = lengths.filter(|length| length.is_multiple_of(widest)).find(|&it| is_clear(it))?;
 
     let end_in_row = |request: &&Request| {
-        let last = addresses(request).map(|address| suspect.offset(address) % row).max()?;
+        let last = request.active_addresses().map(|address| suspect.offset(address) % row).max()?;
         Some(last + u64::from(request.instruction.width))
     };
     let used = requests.iter().filter_map(end_in_row).max()?.div_ceil(size).min(row / size);

@@ -2,7 +2,7 @@
 
 use model::{Generation, LINE, Op, Request, SECTOR, Trace, WARP, each_lane, lowest_lane};
 
-use super::{Diagnosis, Step, Suspect, addresses, distinct};
+use super::{Diagnosis, Step, Suspect, distinct};
 use crate::{Cost, Grain, Quality};
 
 /// The widest word that every GPU moves in one instruction.
@@ -55,7 +55,9 @@ pub(super) fn diagnose(suspect: &Suspect) -> Diagnosis {
     let is_g80 = suspect.gpu.generation() == Generation::G80;
     match (suspect.usual_step(), &suspect.site().indexed_by) {
         _ if is_g80 && width < NARROWEST_ON_G80 => Diagnosis::NarrowWords,
-        (Some(0), _) => Diagnosis::Broadcast { words: distinct(addresses(suspect.request)) },
+        (Some(0), _) => {
+            Diagnosis::Broadcast { words: distinct(suspect.request.active_addresses()) }
+        }
         (Some(step), _) if step == width => in_order(suspect),
         (Some(step), _) if step == suspect.site().element_size => fields(suspect, step),
         (_, Some(indices)) => Diagnosis::Gather { indices: indices.clone() },

@@ -173,8 +173,3 @@ pub(crate) fn distinct(values: impl Iterator<Item = u64>) -> u64 {
     values.dedup();
     values.len() as u64
 }
-
-/// The address of each thread that takes part.
-pub(crate) fn addresses(request: &Request) -> impl Iterator<Item = u64> {
-    each_lane(request.active).map(|lane| request.addresses[lane])
-}

@@ -2,7 +2,7 @@
 
 use cuda::Site;
 use cuda::rewrite::{PLANE_BLOCK, Rewrite, Rewriter};
-use model::{Count, Limit, Op, Space, WARP, each_lane};
+use model::{Count, Limit, Op, Space, WARP};
 use scenario::Scenario;
 
 use super::{FixKind, tiles};
@@ -79,8 +79,7 @@ pub fn ideas(
 impl Used<'_> {
     fn is_strided(&self) -> bool {
         let request = &self.counts.costliest_request;
-        let addresses: Vec<u64> =
-            each_lane(request.active).take(2).map(|lane| request.addresses[lane]).collect();
+        let addresses: Vec<u64> = request.active_addresses().take(2).collect();
         let width = u64::from(request.instruction.width);
         let is_apart = matches!(addresses[..], [one, next] if one.abs_diff(next) > width);
         self.site.space == Space::Global && is_apart && self.counts.cost().excess_bytes() > 0
@@ -174,8 +173,7 @@ impl Gathering<'_> {
             run.restrict(block, None);
             let outcome = run.advance(BIN_FUEL, &mut |issued, request| {
                 if issued.site as usize == atomic.number {
-                    last = each_lane(request.active)
-                        .fold(last, |last, lane| last.max(request.addresses[lane]));
+                    last = request.active_addresses().fold(last, u64::max);
                 }
             });
             outcome.ok()?;

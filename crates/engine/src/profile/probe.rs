@@ -44,8 +44,7 @@ impl Probe {
         let instruction = stream.instructions()[0];
         let mut last = 0;
         while !stream.advance(FUEL, |_, request| {
-            last =
-                each_lane(request.active).map(|lane| request.addresses[lane]).fold(last, u64::max);
+            last = request.active_addresses().fold(last, u64::max);
         })? {}
         Ok(Self { scenario, access, instruction, bytes: last + u64::from(instruction.width) })
     }
@@ -70,7 +69,7 @@ fn one_request(scenario: &Scenario, selection: Selection) -> Result<Scenario, Pr
     let mut addresses = Box::new([0; model::WARP]);
     // Moving them by whole pages keeps every alignment, and the array small.
     const PAGE: u64 = 4096;
-    let lowest = each_lane(request.active).map(|lane| request.addresses[lane]).min().unwrap_or(0);
+    let lowest = request.active_addresses().min().unwrap_or(0);
     for lane in each_lane(request.active) {
         addresses[lane] = request.addresses[lane] - lowest / PAGE * PAGE;
     }

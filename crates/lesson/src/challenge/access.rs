@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Count, Request, each_lane};
+use model::{Count, Request};
 use scenario::{Control, Problem, Scenario};
 
 use super::sample::{Sample, evidence, worst};
@@ -104,14 +104,15 @@ impl Coverage {
         let mut words = BTreeMap::new();
         let mut elements = Vec::new();
         for (issue, request) in &launch.requests {
-            for address in addresses(request) {
+            for address in request.active_addresses() {
                 words.entry(address).or_insert(request.instruction.width.into());
                 if issue.part == 0 {
                     elements.push(address / size);
                 }
             }
         }
-        let distinct_words = |request| addresses(request).collect::<BTreeSet<_>>().len();
+        let distinct_words =
+            |request: &Request| request.active_addresses().collect::<BTreeSet<_>>().len();
         Self {
             words,
             fewest_threads: launch.requests().map(|request| request.active.count_ones()).min(),
@@ -119,8 +120,4 @@ impl Coverage {
             elements,
         }
     }
-}
-
-fn addresses(request: &Request) -> impl Iterator<Item = u64> {
-    each_lane(request.active).map(|lane| request.addresses[lane])
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use engine::{BoundKernel, Evidence, LaunchCounts, Sameness, Time};
-use model::{Count, Op, Request, Space, Tally, each_lane};
+use model::{Count, Op, Request, Space, Tally};
 use scenario::{Control, Kernel, Problem, Scenario};
 use words::times;
 
@@ -227,7 +227,7 @@ impl Usage {
         let mut distinct = BTreeSet::new();
         let mut all = 0;
         for request in self.sample.requests().filter(|request| is_global(op, request)) {
-            distinct.extend(each_lane(request.active).map(|lane| request.addresses[lane]));
+            distinct.extend(request.active_addresses());
             all += u64::from(request.active.count_ones());
         }
         model::ratio(distinct.len() as u64, all)

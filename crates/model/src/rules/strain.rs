@@ -52,8 +52,7 @@ fn bank_turns(gpu: Gpu, request: &Request) -> u64 {
 /// L2 updates a sector's words together, so each sector takes a turn for every lane that names its
 /// most popular word.
 fn sector_turns(request: &Request) -> u64 {
-    let mut words: Vec<u64> =
-        each_lane(request.active).map(|lane| request.addresses[lane]).collect();
+    let mut words: Vec<u64> = request.active_addresses().collect();
     words.sort_unstable();
     let turns = |sector: &[u64]| sector.chunk_by(u64::eq).map(<[u64]>::len).max().unwrap_or(0);
     words.chunk_by(|a, b| a / SECTOR == b / SECTOR).map(turns).sum::<usize>() as u64

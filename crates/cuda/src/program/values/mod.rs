@@ -6,7 +6,7 @@ mod races;
 use std::rc::Rc;
 
 use ir::{Array, ArrayId, ArrayKind, Graph, Op, Span, Target, Value};
-use model::{Shape, Space, each_lane};
+use model::{Shape, Space};
 use vm::{Action, Contents, Operator, Problem, Random, Region, Scalar};
 
 use self::outputs::Output;
@@ -156,7 +156,7 @@ impl ValueRun {
             let site = &program.sites[issued.site as usize];
             if site.space == Space::Global {
                 // Each global array has a span of addresses to itself.
-                let last = each_lane(request.active).map(|lane| request.addresses[lane]).max();
+                let last = request.active_addresses().max();
                 let start = program.arrays[site.array_id].start;
                 let offset = last.map(|last| last.wrapping_sub(start));
                 if let Some(offset) = offset.filter(|&offset| offset < model::ARRAY_SPAN) {
