@@ -133,7 +133,7 @@ impl Stream {
             let stream = Self::of(scenario)?;
             let leaves_the_sm = class_of(scenario.gpu, stream.instructions[0]).leaves_the_sm();
             let is_awaited = leaves_the_sm && matches!(access.op, Op::Load | Op::Atomic);
-            let flight = Flight { loads: vec![(0, 0)], overlap: 1.0, entry: 0 };
+            let flight = Flight { loads: vec![(0, 0)], overlap: 1.0, ..Flight::default() };
             let effort = Effort {
                 stretches: vec![Stretch { instructions, cycles: ACCESS_CYCLES }],
                 flights: if is_awaited { vec![flight] } else { Vec::new() },

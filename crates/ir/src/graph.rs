@@ -114,6 +114,16 @@ impl Coordinate {
     }
 }
 
+/// How much work a value that is not modelled takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Routine {
+    Short,
+    /// Most of the maths library, such as `tanh`, in this type.
+    Series(Scalar),
+    /// `erfc` and its like.
+    LongSeries(Scalar),
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Op {
     Constant(i64),
@@ -137,7 +147,7 @@ pub enum Op {
         count: usize,
     },
     /// A value that is not modelled. It may feed data, but no address or branch.
-    Unknown,
+    Unknown(Routine),
     /// The same, made from these two.
     UnknownFrom(Value, Value),
     Shuffle {

@@ -27,7 +27,7 @@ pub use builder::{
     RolledLoop, Spills, VariableScope,
 };
 pub use emit::{Constant, Emitted, SitePart, UnknownValue, emit, emit_timed};
-pub use graph::{Axis, Coordinate, Graph, Input, Node, Op, PhiInput, Uncounted};
+pub use graph::{Axis, Coordinate, Graph, Input, Node, Op, PhiInput, Routine, Uncounted};
 pub use ids::{AccessId, ArrayId, ArraySet, InputId, Label, LoopId, Value, ValueNumber};
 pub use passes::{NVCC_PASSES, Pass, Target, run_passes};
 pub use print::Listing;

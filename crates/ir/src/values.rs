@@ -18,7 +18,7 @@ impl Graph {
         }
         for node in &mut self.nodes {
             match node.op {
-                Op::Unknown => node.op = Op::Constant(seed_of(node.span)),
+                Op::Unknown(_) => node.op = Op::Constant(seed_of(node.span)),
                 Op::UnknownFrom(a, b) => node.op = Op::Binary(Operator::Mix, a, b),
                 _ => {}
             }

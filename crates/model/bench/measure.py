@@ -19,7 +19,8 @@ def measure(source: Path) -> list[tuple[str, float, float]]:
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "program"
         log = Path(folder) / "log.csv"
-        subprocess.run(["nvcc", "-O3", "-arch=native", "-o", program, source], check=True)
+        nvcc = ["nvcc", "-O3", "--extended-lambda", "-arch=native"]
+        subprocess.run([*nvcc, "-o", program, source], check=True)
         ncu = ["ncu", "--clock-control", "none", "--metrics", "gpu__time_duration.sum"]
         ncu += ["--csv", "--print-units", "base", "--log-file", str(log)]
         ncu += ["--kernel-name", "regex:^[a-z]"]

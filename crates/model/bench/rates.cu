@@ -143,6 +143,47 @@ __global__ void loop_long_body(float* a, int n) {
   for (int i = 0; i < n; i++) sum += expf(a[i * 1024 + threadIdx.x]) / (sum + 2);
   keep(a, sum);
 }
+__global__ void loop_with_division(float* a, int n) {
+  float sum = 0;
+  for (int i = 0; i < n; i++) sum += 1 / (a[i * 1024 + threadIdx.x] + 2);
+  keep(a, sum);
+}
+__global__ void loop_with_root(float* a, int n) {
+  float sum = 0;
+  for (int i = 0; i < n; i++) sum += sqrtf(a[i * 1024 + threadIdx.x] + 2);
+  keep(a, sum);
+}
+__global__ void loop_with_exp(float* a, int n) {
+  float sum = 0;
+  for (int i = 0; i < n; i++) sum += expf(a[i * 1024 + threadIdx.x] + 2);
+  keep(a, sum);
+}
+__global__ void loop_with_load_after_division(float* a, int n) {
+  float sum = 0;
+#pragma unroll 1
+  for (int i = 0; i < n; i++) {
+    sum += 1 / (a[i * 1024 + threadIdx.x] + 2);
+    sum += a[i * 1024 + 512 + threadIdx.x];
+  }
+  keep(a, sum);
+}
+
+// A function of the maths library, on arguments between 0 and 1.
+template <class T, class F> __global__ void call(float* a, int rounds, F function) {
+  T x = a[threadIdx.x] + (T)0.25, sum = 0;
+  for (int round = 0; round < rounds; round++, x += (T)0.001) sum += function(x);
+  keep(a, sum);
+}
+
+// Each block reads its own rows, and then reads them again.
+__global__ void read_twice(float* a, int rows) {
+  float sum = 0;
+  const float* first = a + (size_t)blockIdx.x * rows * BLOCK + threadIdx.x;
+  for (int row = 0; row < rows; row++) sum += first[row * BLOCK];
+  const float* again = first + (int)sum;
+  for (int row = 0; row < rows; row++) sum += again[row * BLOCK];
+  keep(a, sum);
+}
 
 // Names the next launch, and says how many of its units it does.
 void label(const std::string& name, double units) { printf("case,%s,%.0f\n", name.c_str(), units); }
@@ -250,5 +291,31 @@ int main() {
   label("iteration with a variable step", 4096), loop_variable_step<<<1, 32>>>(a, 4096, 1024);
   label("iteration with a step of blockDim", 4096), loop_block_step<<<1, 32>>>(a, 4096);
   label("iteration with a long body", 4096), loop_long_body<<<1, 32>>>(a, 4096);
+  label("iteration with a division", 4096), loop_with_division<<<1, 32>>>(a, 4096);
+  label("iteration with a root", 4096), loop_with_root<<<1, 32>>>(a, 4096);
+  label("iteration with an exponential", 4096), loop_with_exp<<<1, 32>>>(a, 4096);
+  label("iteration with a load after a division", 4096);
+  loop_with_load_after_division<<<1, 32>>>(a, 4096);
+
+#define CALL(NAME, RESULT)                                                     \
+  label("float " NAME, 64 * 512);                                              \
+  call<float><<<full, BLOCK>>>(a, 512, [] __device__(float x) { return RESULT; }); \
+  label("double " NAME, 64 * 512);                                             \
+  call<double><<<full, BLOCK>>>(a, 512, [] __device__(double x) { return RESULT; })
+#define NAMED(NAME) CALL(#NAME, NAME(x))
+  CALL("nothing", x); CALL("division", (x + 1) / x); CALL("pow", pow(x, x));
+  NAMED(sqrt); NAMED(rsqrt); NAMED(exp); NAMED(log); NAMED(sin); NAMED(tan); NAMED(asin);
+  NAMED(atan); NAMED(tanh); NAMED(sinh); NAMED(erf); NAMED(erfc); NAMED(cbrt); NAMED(log1p);
+  NAMED(normcdf); NAMED(lgamma);
+
+  for (int rows : {8, 16, 24, 32, 48, 64, 128, 256}) {
+    label("sector read twice in blocks of " + text(rows) + " kB", 2048 / rows * full * rows * 32.0);
+    read_twice<<<2048 / rows * full, BLOCK>>>(a, rows);
+  }
+  for (size_t size : {8, 16, 32, 64, 128}) {
+    label("word written at random among " + text(size) + " MB", 16 * MB);
+    Pattern random{1, 1, unsigned(size * MB / 4 - 1), true};
+    write_l2<<<16 * MB / 8 / BLOCK, BLOCK>>>(a, random, 1);
+  }
   return cudaDeviceSynchronize() != cudaSuccess;
 }

@@ -81,6 +81,7 @@ fn site(number: usize, effort: &Effort, blocks: &[(&Block, f64)]) -> Option<Site
         |of: fn(&BlockSite) -> f64| reached().map(|(site, weight)| weight * of(site)).sum::<f64>();
     let slowest_requests = total(|site| site.most_trips().requests.into()).max(1.0);
     let atomics = effort.atomics.iter().find(|&&(site, _)| site == number);
+    let flight = effort.flights.iter().find(|it| it.loads.iter().any(|load| load.0 == number));
     Some(SiteLoad {
         class: first.class,
         tally: tally.rounded(),
@@ -90,6 +91,8 @@ fn site(number: usize, effort: &Effort, blocks: &[(&Block, f64)]) -> Option<Site
         to_l2: total(|site| site.most_trips().to_l2.into()) / slowest_requests,
         to_dram: total(|site| site.most_trips().to_dram.into()) / slowest_requests,
         follow_on: total(|site| site.follow_on) / tally.get(Count::Requests).max(1.0),
+        sweep: flight.map(|it| it.sweep),
+        is_gather: flight.is_some_and(|it| it.gathers.contains(&number)),
         atomics: atomics.map(|&(_, kind)| kind).unwrap_or_default(),
     })
 }

@@ -29,7 +29,8 @@ pub use self::variables::{Declaration, Leaf, Spills, VariableScope};
 use crate::ids::VariableId;
 use crate::limits::{MAX_ARRAYS, MAX_NAMES};
 use crate::{
-    Array, ArrayId, ArraySet, Axis, Coordinate, Graph, Input, Node, Op, Span, Uncounted, Value,
+    Array, ArrayId, ArraySet, Axis, Coordinate, Graph, Input, Node, Op, Routine, Span, Uncounted,
+    Value,
 };
 
 /// Why something cannot be built. The front end words it, and knows where it is.
@@ -167,7 +168,12 @@ impl Builder {
 
     /// A value that comes from these in some way that is not modelled.
     pub fn unknown(&mut self, from: &[Value]) -> Value {
-        let mut value = self.push(Op::Unknown, Scalar::I64);
+        self.result_of(Routine::Short, from)
+    }
+
+    /// The same, where it is known how much work that takes.
+    pub fn result_of(&mut self, routine: Routine, from: &[Value]) -> Value {
+        let mut value = self.push(Op::Unknown(routine), Scalar::I64);
         for &next in from {
             value = self.push(Op::UnknownFrom(value, next), Scalar::I64);
         }

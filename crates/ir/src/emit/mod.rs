@@ -245,7 +245,9 @@ impl<'a> Emitter<'a> {
                 self.steps_of(id).end = end;
                 return Ok(());
             }
-            Op::Unknown | Op::UnknownFrom(..) | Op::Variable(_) => return Err(UnknownValue(value)),
+            Op::Unknown(_) | Op::UnknownFrom(..) | Op::Variable(_) => {
+                return Err(UnknownValue(value));
+            }
             _ => return Ok(()),
         };
         let from: Vec<Operand> =

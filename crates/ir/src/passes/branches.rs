@@ -60,7 +60,7 @@ fn leading_accesses(graph: &Graph, after: Value) -> Vec<AccessId> {
                     found.push(id);
                 }
             }
-            Op::Unknown | Op::UnknownFrom(..) | Op::Phi { .. } => {}
+            Op::Unknown(_) | Op::UnknownFrom(..) | Op::Phi { .. } => {}
             Op::BranchUnless(Value::ZERO, _) => {
                 found.extend(store);
                 break;

@@ -24,7 +24,7 @@ pub(super) fn unknowable(
             let mut inputs = graph.inputs_of(value).iter().flat_map(|it| [it.value, it.from]);
             let is_unknown = match node.op {
                 _ if simulated.used[value] => false,
-                Op::Unknown | Op::UnknownFrom(..) | Op::Variable(_) | Op::Access(_) => true,
+                Op::Unknown(_) | Op::UnknownFrom(..) | Op::Variable(_) | Op::Access(_) => true,
                 Op::Input(input) => !is_given(input),
                 Op::StandIn(stand_in, _) => unknown[stand_in],
                 // A `break`, or the jump over an `else`, under a condition that is not known.

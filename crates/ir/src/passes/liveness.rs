@@ -64,7 +64,7 @@ pub fn timed(graph: &Graph, is_given: &dyn Fn(InputId) -> bool) -> Liveness {
     analysis.unknowable = unknowable(graph, &simulated(graph), is_given);
     let compiled = compiled(graph);
     for (value, node) in graph.nodes.iter_enumerated() {
-        let is_work = matches!(node.op, Op::Unary(..) | Op::Binary(..) | Op::Unknown);
+        let is_work = matches!(node.op, Op::Unary(..) | Op::Binary(..) | Op::Unknown(_));
         analysis.effects[value] |= is_work && compiled.runs[value];
     }
     analysis.settle()

@@ -5,7 +5,7 @@ use model::{Instructions, Space};
 use vm::{Operator, Scalar};
 
 use super::Kernel;
-use crate::{Graph, Op, Value};
+use crate::{Graph, Op, Routine, Value};
 
 // Cycles until a result can be used: the `latency of …` cases of the model's microbenchmarks.
 pub(super) const ARITHMETIC_CYCLES: f64 = 4.0;
@@ -14,7 +14,7 @@ const SPECIAL_CYCLES: f64 = 17.0;
 const SHUFFLE_CYCLES: f64 = 24.0;
 const BARRIER_CYCLES: f64 = 28.0;
 const SHARED_CYCLES: f64 = 29.0;
-/// A call whose value is not modelled may be anything from a conversion to `tanh`.
+/// A short call whose value is not modelled, such as a conversion to `half`.
 const UNMODELLED_INSTRUCTIONS: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,6 +36,16 @@ impl Cost {
 
     fn plain(count: f64) -> Self {
         Self::of(count, 0.0, 0.0)
+    }
+
+    /// A routine of the maths library, from the microbenchmarks' `float …` and `double …` cases.
+    /// Besides one special function, it has so many steps for a `float`, or so many plain and
+    /// double-precision ones for a `double`.
+    fn call(scalar: Scalar, single: f64, [plain, double]: [f64; 2]) -> Self {
+        match scalar {
+            Scalar::F64 => Self::of(plain, double, 1.0),
+            _ => Self::of(single, 0.0, 1.0),
+        }
     }
 }
 
@@ -69,7 +79,11 @@ fn cost(graph: &Graph, value: Value) -> Cost {
     let one = Cost::plain(1.0);
     match node.op {
         Op::Coordinate(..) | Op::Array(_) | Op::Ballot(_) | Op::BranchUnless(..) => one,
-        Op::Unknown => Cost::plain(UNMODELLED_INSTRUCTIONS),
+        Op::Unknown(Routine::Short) => Cost::plain(UNMODELLED_INSTRUCTIONS),
+        Op::Unknown(Routine::Series(scalar)) => Cost::call(scalar, 22.0, [25.0, 21.0]),
+        Op::Unknown(Routine::LongSeries(scalar)) => Cost::call(scalar, 49.0, [100.0, 62.0]),
+        // The root before it has paid for both.
+        _ if is_reciprocal_root(graph, value) => Cost::default(),
         Op::Shuffle { .. } => Cost {
             instructions: Instructions { shuffles: 1.0, ..one.instructions },
             cycles: SHUFFLE_CYCLES,
@@ -119,22 +133,32 @@ fn conversion(from: Scalar, to: Scalar) -> Cost {
 }
 
 fn real(operator: Operator, scalar: Scalar) -> Cost {
-    // Steps in the type itself, and in the unit for special functions.
-    let (steps, special) = match operator {
-        Operator::Div | Operator::Sqrt | Operator::Exp => (7.0, 1.0),
-        Operator::Log | Operator::Log2 | Operator::Sin | Operator::Cos | Operator::Rem => {
-            (20.0, 1.0)
+    match operator {
+        Operator::Div | Operator::Sqrt => Cost::call(scalar, 10.0, [10.0, 8.0]),
+        Operator::Exp => Cost::call(scalar, 7.0, [12.0, 15.0]),
+        Operator::Log | Operator::Log2 => Cost::call(scalar, 26.0, [54.0, 30.0]),
+        Operator::Sin | Operator::Cos | Operator::Rem => Cost::call(scalar, 29.0, [27.0, 16.0]),
+        Operator::Pow => Cost::call(scalar, 78.0, [108.0, 85.0]),
+        Operator::Floor | Operator::Ceil | Operator::Round | Operator::RoundEven => {
+            Cost::of(0.0, 0.0, 1.0)
         }
-        Operator::Pow => (50.0, 2.0),
-        Operator::Floor | Operator::Ceil | Operator::Round | Operator::RoundEven => (0.0, 1.0),
-        _ => (1.0, 0.0),
-    };
-    match scalar {
-        // Twice the digits take twice the terms.
-        Scalar::F64 if operator == Operator::Exp => Cost::of(steps, 2.0 * steps, 0.0),
-        Scalar::F64 => Cost::of(special * steps, steps, special),
-        _ => Cost::of(steps, 0.0, special),
+        _ if scalar == Scalar::F64 => Cost::of(0.0, 1.0, 0.0),
+        _ => Cost::plain(1.0),
     }
+}
+
+/// `rsqrt` reaches the graph as a division by a root.
+fn is_reciprocal_root(graph: &Graph, value: Value) -> bool {
+    matches!(graph[value].op, Op::Binary(Operator::Div, one, root)
+        if graph.constant(one).is_some() && matches!(graph[root].op, Op::Unary(Operator::Sqrt, _)))
+}
+
+/// A division of floats calls a routine for awkward operands, and no load moves up past that call:
+/// `iteration with a load after a division`.
+pub(super) fn hides_a_branch(graph: &Graph, value: Value) -> bool {
+    let node = &graph[value];
+    let divides = matches!(node.op, Op::Binary(Operator::Div, ..)) && node.scalar.is_float();
+    divides && !is_reciprocal_root(graph, value)
 }
 
 /// There is no instruction for it: it is shifts, a product, or a refined reciprocal.

@@ -3,6 +3,7 @@
 use vm::{Operator, Scalar};
 
 use super::Kernel;
+use super::cost::hides_a_branch;
 use crate::graph::between;
 use crate::{Op, Value};
 
@@ -186,8 +187,7 @@ impl CountedLoop {
             || between(self.start + 1, self.end).filter(|&value| kernel.compiled.runs[value]);
         let stays_rolled = |value: Value| match graph[value].op {
             Op::LoopStart(_) | Op::Barrier => true,
-            Op::Binary(Operator::Div, ..) => graph[value].scalar.is_float(),
-            _ => false,
+            _ => hides_a_branch(graph, value),
         };
         let changes = |&value: &Value| {
             graph[value].loop_depth >= graph[self.start + 1].loop_depth

@@ -6,6 +6,7 @@
 use index_vec::{IndexVec, index_vec};
 use model::Space;
 
+use super::cost::hides_a_branch;
 use super::counted::{CountedLoop, Motion};
 use super::{Flight, Kernel};
 use crate::graph::between;
@@ -28,14 +29,23 @@ pub(super) fn of(
     let mut stores: Vec<&Access> = Vec::new();
     // No later load starts before this depth.
     let mut floor = 0;
+    let mut sweep = 0;
+    let mut sweep_end = Value::ZERO;
     for (value, node) in graph.nodes.iter_enumerated() {
         let inputs = graph.inputs_of(value).iter().map(|input| input.value);
         let operands = graph.operands(value).chain(inputs);
         let mut depth = operands.map(|operand| depths[operand]).max().unwrap_or(0);
+        if let Op::LoopStart(id) = node.op
+            && value > sweep_end
+        {
+            sweep += 1;
+            sweep_end = kernel.places.loop_ends[id];
+        }
         match node.op {
             _ if !kernel.compiled.runs[value] => {}
             Op::Barrier | Op::Fence(_) | Op::LoopStart(_) | Op::LoopEnd(_) => floor = flights.len(),
             Op::BranchUnless(..) => floor = floor.max(depth),
+            _ if hides_a_branch(graph, value) => floor = floor.max(depth),
             Op::Access(id) if matches!(graph.accesses[id].space, Space::Global | Space::Local) => {
                 let access = &graph.accesses[id];
                 let recent = stores.iter().rev().take(STORES_SEARCHED);
@@ -53,9 +63,13 @@ pub(super) fn of(
                         let around = loops.iter().rfind(|counted| counted.holds(value));
                         let overlap = around.map_or(1.0, |it| overlap(kernel, it, access));
                         let entry = around.map_or(0, |it| stretch_of[it.start]);
-                        flights.push(Flight { loads: Vec::new(), overlap, entry });
+                        flights.push(Flight { overlap, entry, sweep, ..Flight::default() });
                     }
-                    flights[depth].loads.push((site_of(id).site as usize, stretch_of[value]));
+                    let site = site_of(id).site as usize;
+                    flights[depth].loads.push((site, stretch_of[value]));
+                    if depths[access.base] > 0 {
+                        flights[depth].gathers.push(site);
+                    }
                     depth += 1;
                 }
             }

@@ -52,6 +52,10 @@ pub struct Flight {
     pub overlap: f64,
     /// The stretch that enters that loop.
     pub entry: usize,
+    /// How many outermost loops have begun before it.
+    pub sweep: usize,
+    /// The sites whose addresses come from earlier loads.
+    pub gathers: Vec<usize>,
 }
 
 /// The probes that the emitter adds.

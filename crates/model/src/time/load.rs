@@ -40,6 +40,10 @@ pub struct SiteLoad {
     pub to_dram: f64,
     /// The share of its stores that follow straight on from one to the same lines.
     pub follow_on: f64,
+    /// For a load, how many outermost loops have begun before it.
+    pub sweep: Option<usize>,
+    /// Whether it is a load whose addresses come from other loads.
+    pub is_gather: bool,
 }
 
 /// How lanes fare that update the same word.

@@ -1,6 +1,7 @@
 //! How long a launch takes. Each part of the GPU would need some time for its share of the work
 //! alone, and the launch takes a little longer than the slowest.
 
+mod crowding;
 mod load;
 mod memory;
 mod rates;
@@ -186,6 +187,7 @@ impl Ledger {
 impl Prediction {
     pub fn of(gpu: Gpu, load: &Load) -> Self {
         let rates = Rates::of(gpu);
+        let load = &load.crowded(gpu);
         let mut ledger = Ledger {
             needed: ByLimit::default(),
             wasted_by_site: vec![ByLimit::default(); load.sites.len()],

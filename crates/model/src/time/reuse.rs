@@ -10,7 +10,18 @@ use crate::{Count, Gpu, Occupancy, SECTOR, Space};
 /// The share of L2 that holds distinct data. From `line from a table of 128 MB`.
 const USABLE_L2: f64 = 0.72;
 /// Blocks that each range over more than this share of an area do not sweep through it in order.
-const SCATTERED: f64 = 0.125;
+pub(super) const SCATTERED: f64 = 0.125;
+
+/// The share of this many bytes that L2 has lost by the time that they are read or written again
+/// in the same order: `sector read twice in blocks of …`. Scattered stores fare the same: `word
+/// written at random among …`.
+pub(super) fn evicted_from_l2(gpu: Gpu, bytes: f64) -> f64 {
+    (bytes / l2_room(gpu) - 1.0).clamp(0.0, 1.0)
+}
+
+fn l2_room(gpu: Gpu) -> f64 {
+    USABLE_L2 * f64::from(gpu.card.l2_kb) * 1024.0
+}
 
 impl Load {
     /// Takes the repeats that L2 would serve out of the DRAM traffic of a scaled-up sample.
@@ -33,15 +44,17 @@ impl Load {
             if widest > SCATTERED * area.units(1) { area.units(1) } else { widest }
         };
         let working_set: f64 = areas.iter().filter(has_repeats).map(block_extent).sum();
-        let room = USABLE_L2 * f64::from(gpu.card.l2_kb) * 1024.0;
-        let missed = 1.0 - room / working_set.max(room);
+        let reads_missed = 1.0 - (l2_room(gpu) / working_set).min(1.0);
+        let writes_missed = evicted_from_l2(gpu, working_set);
         // Blocks that run together keep step, so a wave of them fetches nothing twice.
         let resident = Occupancy::of(gpu, self.shape, self.shared_bytes).resident_blocks();
         let waves = self.shape.blocks().div_ceil(resident) as f64;
 
         for area in &areas {
             let distinct = sectors_in(area);
-            for count in [Count::DramRead, Count::DramWritten] {
+            for (count, missed) in
+                [(Count::DramRead, reads_missed), (Count::DramWritten, writes_missed)]
+            {
                 let sampled = self.sum(area, count);
                 if sampled > distinct {
                     let fetched = (distinct + missed * (sampled - distinct)).min(waves * distinct);

@@ -27,7 +27,8 @@ pub(super) fn charge(gpu: Gpu, rates: &Rates, load: &Load, ledger: &mut Ledger) 
     let others = instructions.shuffles + (instructions.shared - shared_requests).max(0.0);
     ledger.charge(Limit::L1, None, others * wavefront, others * wavefront);
 
-    let cycles = (instructions.all * rates.sm.instruction)
+    // The `double …` cases take as long as if each such instruction had two issue slots.
+    let cycles = ((instructions.all + instructions.double) * rates.sm.instruction)
         .max(instructions.double * rates.sm.double)
         .max(instructions.special * rates.sm.special)
         .max(instructions.barriers * rates::BARRIER_CYCLES);

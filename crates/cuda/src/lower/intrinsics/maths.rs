@@ -1,8 +1,8 @@
 //! Arithmetic functions.
 
-use ir::{Graph, Op, Value};
+use ir::{Graph, Op, Routine, Value};
 use model::Space;
-use vm::Operator;
+use vm::{Operator, Scalar};
 
 use super::Call;
 use crate::built_in::Primitive;
@@ -23,7 +23,7 @@ enum Function {
     Binary(Operator),
     Absolute,
     /// Its result may feed data, but no address or branch.
-    Unmodelled,
+    Unmodelled(fn(Scalar) -> Routine),
 }
 
 /// The type that the arguments are converted to.
@@ -114,12 +114,12 @@ impl Maths {
                 let negated = builder.binary(Operator::Sub, scalar, Value::ZERO, a);
                 builder.binary(Operator::Max, scalar, a, negated)
             }
-            (Function::Unmodelled, _) => {
+            (Function::Unmodelled(routine), _) => {
                 if context.keeps_values {
                     // What stands in for one function must differ from what stands in for another.
                     values.push(builder.constant(vm::Random::seed_of(call.name)));
                 }
-                builder.unknown(&values)
+                builder.result_of(routine(scalar), &values)
             }
             _ => return Ok(None),
         };
@@ -181,12 +181,16 @@ impl Function {
             "log2" => Self::Unary(Operator::Log2),
             "sin" => Self::Unary(Operator::Sin),
             "cos" => Self::Unary(Operator::Cos),
-            "acos" | "acosh" | "asin" | "asinh" | "atan" | "atan2" | "atanh" | "cbrt"
-            | "copysign" | "cosh" | "cospi" | "erf" | "erfc" | "erfcinv" | "erfinv" | "exp10"
-            | "expm1" | "fdim" | "hypot" | "ldexp" | "lgamma" | "log10" | "log1p" | "logb"
-            | "nextafter" | "norm3d" | "normcdf" | "normcdfinv" | "rcbrt" | "remainder"
-            | "rhypot" | "scalbn" | "sinh" | "sinpi" | "tan" | "tanh" | "tgamma" => {
-                Self::Unmodelled
+            "copysign" | "fdim" | "ldexp" | "logb" | "nextafter" | "scalbn" => {
+                Self::Unmodelled(|_| Routine::Short)
+            }
+            "acos" | "acosh" | "asin" | "asinh" | "atan" | "atan2" | "atanh" | "cbrt" | "cosh"
+            | "cospi" | "erf" | "erfinv" | "exp10" | "expm1" | "hypot" | "log10" | "log1p"
+            | "norm3d" | "rcbrt" | "remainder" | "rhypot" | "sinh" | "sinpi" | "tan" | "tanh" => {
+                Self::Unmodelled(Routine::Series)
+            }
+            "erfc" | "erfcinv" | "lgamma" | "normcdf" | "normcdfinv" | "tgamma" => {
+                Self::Unmodelled(Routine::LongSeries)
             }
             _ => return None,
         })
