@@ -52,12 +52,17 @@ fn assert_within(ratios: &[(&str, f64)], factor: f64, share: f64) {
 }
 
 #[track_caller]
-fn check(file: &str, close_share: f64) {
+fn check_times(file: &str, close_share: f64) -> Vec<Outcome> {
     let outcomes = outcomes(file);
     let times: Vec<_> = outcomes.iter().map(|it| (it.name.as_str(), it.ratio)).collect();
     assert_within(&times, 1.5, 0.9);
     assert_within(&times, 1.25, close_share);
-    assert_within(&speed_ups(&outcomes), 1.5, 0.9);
+    outcomes
+}
+
+#[track_caller]
+fn check(file: &str, close_share: f64) {
+    assert_within(&speed_ups(&check_times(file, close_share)), 1.5, 0.9);
 }
 
 #[test]
@@ -68,4 +73,11 @@ fn families_of_kernels() {
 #[test]
 fn other_shapes_and_sizes() {
     check("h100-more-times.jsonl", 0.7);
+}
+
+/// These have too few pairs that do one job to score speed-ups.
+#[test]
+fn kernels_from_many_fields() {
+    check_times("h100-unseen-times.jsonl", 0.75);
+    check_times("h100-held-out-times.jsonl", 0.75);
 }
