@@ -83,7 +83,7 @@ pub fn Time(Props { app }: &Props) -> Html {
             { list(&speeds, is_estimate) }
             if speeds.is_empty() && scenario.access().is_some() {
                 <p class="muted">
-                    { "Nothing here reaches DRAM in the long run, so DRAM sets no ceiling." }
+                    { "Some or all of this is served on the chip, so DRAM sets no ceiling." }
                 </p>
             }
             if scenario.is_launch() {

@@ -18,6 +18,7 @@ pub fn Explore(Props { app }: &Props) -> Html {
     // The column beside the picture has room for two panels.
     let shows_chart = app.stacked || !(data_beside && is_unfolded(view));
     let enlarged = view.enlarge && app.problem.is_none();
+    let shows_time = !enlarged && (app.stacked || !is_unfolded(view));
     let class =
         classes!("explore", enlarged.then_some("enlarged"), data_beside.then_some("with-data"));
     let generations = html! { <Generations app={app.clone()} /> };
@@ -38,7 +39,7 @@ pub fn Explore(Props { app }: &Props) -> Html {
                     />
                 }
                 <div class="aside">
-                    if app.opened && !enlarged {
+                    if app.opened && shows_time {
                         <TimeCost app={app.clone()} />
                     }
                     if data_beside && app.opened {
