@@ -30,14 +30,17 @@ export async function verdicts() {
     await page.getByRole('status').first().waitFor();
     const times = await page.evaluate(async (link) => {
       const start = performance.now();
+      const patience = 8000;
       location.hash = link;
       /** @param {string} selector @param {RegExp} text */
       const until = async (selector, text) => {
-        while (![...document.querySelectorAll(selector)].some((it) => text.test(it.textContent)))
+        while (![...document.querySelectorAll(selector)].some((it) => text.test(it.textContent))) {
+          if (performance.now() - start > patience) return Infinity;
           await new Promise(requestAnimationFrame);
+        }
         return performance.now() - start;
       };
-      return [await until('[role=status]', /About \d/), await until('.fix', /faster/)];
+      return [await until('.findings h2', /About \d/), await until('.fix', /faster/)];
     }, link);
     await page.close();
     return times.map(seconds).join('; ');
