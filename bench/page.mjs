@@ -55,7 +55,7 @@ function longKernel() {
     (_, k) =>
       `  int i${k} = (row + ${k}) * n + col;\n  if (row + ${k} < n) sum += in[i${k}] * ${k}.5f;`,
   );
-  return `__global__ void tall(const float *in, float *out, int n) {\n  int row = blockIdx.x * blockDim.x + threadIdx.x, col = blockIdx.y; float sum = 0;\n${lines.join('\n')}\n  out[row * n + col] = sum;\n}`;
+  return `__global__ void tall(const float *in, float *out, int n) {\n  int row = blockIdx.x * blockDim.x + threadIdx.x, col = blockIdx.y; float sum = 0;\n${lines.join('\n')}\n  out[(row + 0) * n + col] = sum;\n}`;
 }
 
 /** @param {number} peer Requests a second that the tracer manages. @param {string[]} parts Which tables to make; all if none. */
@@ -158,7 +158,7 @@ export async function pages(peer, parts) {
             for (let digit = 1; digit <= 9; digit++) {
               await new Promise((later) => setTimeout(later, 250));
               const [at, before, start] = [
-                editor.value.indexOf('(row + ') + 7,
+                editor.value.lastIndexOf('(row + ') + 7,
                 picture(),
                 performance.now(),
               ];
