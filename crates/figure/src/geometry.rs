@@ -146,9 +146,11 @@ pub struct Path(String);
 impl Path {
     fn command(mut self, letter: char, lengths: &[f32]) -> Self {
         self.0.push(letter);
-        for &length in lengths {
+        for (at, &length) in lengths.iter().enumerate() {
+            if at > 0 {
+                self.0.push(' ');
+            }
             push_length(&mut self.0, length);
-            self.0.push(' ');
         }
         self
     }
@@ -188,27 +190,28 @@ impl Path {
     }
 
     /// A rectangle with round corners; a pill or a circle if the radius is half its shorter side.
+    /// It is written in relative moves, so that boxes of one size repeat, and compress.
     pub fn rect(Rect { x, y, w, h }: Rect, radius: f32) -> Self {
-        let right = x + w;
-        let bottom = y + h;
-        let r = radius.min(w / 2.0).min(h / 2.0);
+        // Rounded as it is written, or the sides and the corners would not add up.
+        let r = (radius.min(w / 2.0).min(h / 2.0) * 10.0).floor() / 10.0;
         let circle = radius >= w.max(h) / 2.0;
         if r < 1.0 || (!circle && w.min(h) < LEAST_ROUNDED_SIDE) {
-            let path = Self::start((x, y)).command('H', &[right]).command('V', &[bottom]);
-            return path.command('H', &[x]).close();
+            let path = Self::start((x, y)).command('h', &[w]).command('v', &[h]);
+            return path.command('h', &[-w]).close();
         }
         let corner = |path: Self, tip: Point, (x, y): Point| {
             if circle || r > LARGEST_PARABOLIC_RADIUS {
-                path.command('A', &[r, r, 0.0, 0.0, 1.0, x, y])
+                path.command('a', &[r, r, 0.0, 0.0, 1.0, x, y])
             } else {
-                path.command('Q', &[tip.0, tip.1, x, y])
+                path.command('q', &[tip.0, tip.1, x, y])
             }
         };
+        let (across, down) = (w - 2.0 * r, h - 2.0 * r);
         let path = Self::start((x + r, y));
-        let path = corner(path.command('H', &[right - r]), (right, y), (right, y + r));
-        let path = corner(path.command('V', &[bottom - r]), (right, bottom), (right - r, bottom));
-        let path = corner(path.command('H', &[x + r]), (x, bottom), (x, bottom - r));
-        corner(path.command('V', &[y + r]), (x, y), (x + r, y)).close()
+        let path = corner(path.command('h', &[across]), (r, 0.0), (r, r));
+        let path = corner(path.command('v', &[down]), (0.0, r), (-r, r));
+        let path = corner(path.command('h', &[-across]), (-r, 0.0), (-r, -r));
+        corner(path.command('v', &[-down]), (0.0, -r), (r, -r)).close()
     }
 
     pub fn circle(centre: Point, radius: f32) -> Self {
