@@ -1,18 +1,13 @@
-// Packs the wasm of Trunk's output, and adds the service worker, the single file and the example deck. Usage: package.mjs FOLDER
+// Packs the wasm of Trunk's output, and adds the poster, the service worker, the single file and the example deck. Usage: package.mjs FOLDER
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { fold } from '../www/scripts/fold.js';
-import { sortOperands } from '../www/scripts/operands.js';
+import { numberImports, pack } from './shrink.mjs';
 
 const UNPACKER = 'xz-decompress/dist/package/xz-decompress.min.js';
-const PACK = `
-import lzma, pathlib, sys
-filters = [dict(id=lzma.FILTER_LZMA2, preset=9 | lzma.PRESET_EXTREME, dict_size=1 << 22, lc=4, pb=0)]
-packed = lzma.compress(pathlib.Path(sys.argv[1]).read_bytes(), check=lzma.CHECK_CRC32, filters=filters)
-pathlib.Path(sys.argv[1] + ".xz").write_bytes(packed)`;
 const REVEAL = [
   'dist/reveal.js',
   'dist/reveal.css',
@@ -26,10 +21,19 @@ const built = (...path) => join(process.argv[2], ...path);
 /** @type {(path: string) => string} */
 const source = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
-const plain = readFileSync(built('index.html'), 'utf8');
+const poster = execFileSync('cargo', ['run', '-q', '--locked', '-p', 'warpscope-poster'], {
+  encoding: 'utf8',
+});
+const plain = readFileSync(built('index.html'), 'utf8').replace(
+  /<template id="?poster"?>/,
+  (template) => template + poster,
+);
 /** @type {(page: string) => string[]} */
 const partsOf = (page) =>
   readdirSync(built()).filter((name) => name.startsWith('warpscope-app-') && page.includes(name));
+const [wasm] = partsOf(plain).filter((name) => name.endsWith('.wasm'));
+const [glue] = partsOf(plain).filter((name) => name.endsWith('.js'));
+numberImports(built(wasm), built(glue));
 
 /** @type {(name: string) => Promise<Blob>} */
 const read = async (name) => new Blob([readFileSync(built(name))]);
@@ -40,13 +44,8 @@ writeFileSync(built('warpscope.html'), single);
 // The course's deck is the same file, opening at its running order.
 writeFileSync(built('course.html'), await fold(plain, read, 'present=1&view=lessons'));
 
-// Many hosts only gzip, and xz is a quarter smaller. Browsers cannot unpack it by themselves.
-const [wasm] = partsOf(plain).filter((name) => name.endsWith('.wasm'));
-writeFileSync(
-  built(wasm),
-  Buffer.from(await sortOperands(readFileSync(built(wasm))).arrayBuffer()),
-);
-execFileSync('python3', ['-c', PACK, built(wasm)]);
+// Browsers cannot unpack xz by themselves.
+writeFileSync(built(`${wasm}.xz`), await pack(readFileSync(built(wasm))));
 rmSync(built(wasm));
 const unpacker = readFileSync(source(`tests/node_modules/${UNPACKER}`), 'utf8');
 const page = plain

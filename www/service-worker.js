@@ -76,8 +76,20 @@ async function part(request) {
   return (await caches.match(request, { cacheName, ignoreVary: true })) ?? fetch(request);
 }
 
+/**
+ * Keeps the wasm as a page unpacked it, so that later starts need not.
+ * @param {{ name: string, program: BufferSource }} unpacked
+ */
+async function keepUnpacked({ name, program }) {
+  // The page may be of a later release than this worker.
+  if (!FILES.some((file) => name.endsWith(file))) return;
+  const headers = { 'Content-Type': 'application/wasm', 'Warpscope-Unpacked': 'true' };
+  await (await caches.open(cacheName)).put(name, new Response(program, { headers }));
+}
+
 worker.addEventListener('install', (event) => event.waitUntil(install()));
 worker.addEventListener('activate', (event) => event.waitUntil(activate()));
+worker.addEventListener('message', (event) => event.waitUntil(keepUnpacked(event.data)));
 worker.addEventListener('fetch', (event) => {
   const [address] = event.request.url.split(/[?#]/);
   if (address === home || address === `${home}index.html`) {

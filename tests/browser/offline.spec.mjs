@@ -36,6 +36,16 @@ test('after one visit the site reloads, and saves itself, with its server stoppe
   await expectVerdict(page);
 });
 
+test('a later start reads the wasm that the first one unpacked', async ({ page, site }) => {
+  await page.goto(`${site}#${SHIFTED}`);
+  await kept(page);
+  const wasm = readdirSync(DIST).find((name) => name.endsWith('.wasm.xz'));
+  const keptType = async (name) => (await caches.match(name)).headers.get('content-type');
+  await expect.poll(() => page.evaluate(keptType, wasm)).toBe('application/wasm');
+  await page.reload();
+  await expectVerdict(page);
+});
+
 test("a new release replaces the old one's cache, and no one else's", async ({ page }, info) => {
   const folder = info.outputPath('site');
   cpSync(DIST, folder, { recursive: true });

@@ -5,22 +5,34 @@
   addEventListener('message', ({ source, data }) => source === parent && port1.postMessage(data));
   root.classList.add('starting');
 
+  /** @type {Unpacked | undefined} */
+  let unpacked;
+
   /** @type {Boot} */
   const boot = {
     inbox: () => port2,
+
+    showPoster() {
+      const poster = document.querySelector('template');
+      if (poster && !location.hash && !root.dataset.link)
+        document.getElementById('app')?.prepend(poster.content.cloneNode(true));
+    },
 
     async fetchPart(name) {
       const response = await fetch(name);
       if (!response.ok || !response.body)
         throw new Error('The site has changed since this page was opened. Reload it.');
-      if (!name.endsWith('.xz')) return response;
+      if (!name.endsWith('.xz') || response.headers.has('Warpscope-Unpacked')) return response;
       const sorted = new Response(new window['xz-decompress'].XzReadableStream(response.body));
       const program = warpscope.restoreOperands(await sorted.arrayBuffer());
+      unpacked = { name, program };
       return new Response(program, { headers: { 'Content-Type': 'application/wasm' } });
     },
 
     async start(load) {
-      warpscope.page = `<!doctype html>${root.outerHTML}`;
+      const untouched = /** @type {HTMLElement} */ (root.cloneNode(true));
+      untouched.querySelector('.poster')?.remove();
+      warpscope.page = () => `<!doctype html>${untouched.outerHTML}`;
       try {
         await load();
       } catch (error) {
@@ -29,7 +41,10 @@
       root.classList.remove('starting');
       try {
         // Only a packaged site names a worker.
-        if (root.dataset.worker) await navigator.serviceWorker.register(root.dataset.worker);
+        if (!root.dataset.worker) return;
+        await navigator.serviceWorker.register(root.dataset.worker);
+        const { active } = await navigator.serviceWorker.ready;
+        if (unpacked) active?.postMessage(unpacked, [unpacked.program.buffer]);
       } catch {
         // A sandbox or plain HTTP has none, and the page works without.
       }

@@ -110,7 +110,7 @@ const files = {
 
   async savePage(name, link, failed) {
     try {
-      files.saveText(name, await warpscope.fold(warpscope.page, readPart, link));
+      files.saveText(name, await warpscope.fold(warpscope.page(), readPart, link));
     } catch (error) {
       failed(String(error));
     }

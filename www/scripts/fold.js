@@ -35,8 +35,9 @@ export async function fold(page, read, link) {
 warpscope.start(async () => {
   const text = atob('${wasm}'), bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
-  return ${init}({ module_or_path: await new Response(unpacked).arrayBuffer() });
+  const unpacked = new Response(bytes).body.pipeThrough(new DecompressionStream('gzip'));
+  const headers = { 'Content-Type': 'application/wasm' };
+  return ${init}({ module_or_path: new Response(unpacked, { headers }) });
 });`;
   return marked.replace(/<link\s[^>]*preload[^>]*>/g, '').replace(loader[0], () => script);
 }

@@ -1,7 +1,14 @@
 // The one global that the page's scripts share, and that crates/app/src/browser/ calls.
 
+/** What the page hands its service worker, to keep in place of the packed file. */
+interface Unpacked {
+  name: string;
+  program: Uint8Array<ArrayBuffer>;
+}
+
 interface Boot {
   inbox(): MessagePort;
+  showPoster(): void;
   fetchPart(name: string): Promise<Response>;
   start(load: () => Promise<unknown>): Promise<void>;
   fillScreen(on: boolean): Promise<void>;
@@ -21,7 +28,7 @@ interface Files {
 
 interface Fold {
   /** The page's HTML from before the wasm changed it. */
-  page: string;
+  page(): string;
   fold(page: string, read: (name: string) => Promise<Blob>, link: string): Promise<string>;
   gzip(blob: Blob): Promise<Uint8Array<ArrayBuffer>>;
 }

@@ -29,5 +29,5 @@ pub use geometry::{Path, Point, Rect, Size, rect};
 pub use highlight::highlight;
 pub use palette::{Ink, Palette};
 pub use svg::{Element, elements, escape, hatch, svg, view_box};
-pub use text::{Anchor, Font, SMALLEST_TYPE, font};
+pub use text::{Anchor, Font, PLAIN_FONT_PX, SMALLEST_TYPE, font};
 pub use timeline::Timeline;

@@ -30,6 +30,11 @@ impl Race<'_> {
         self.sectors(0).max(self.sectors(1))
     }
 
+    /// The fetches made when the page opens: the first side has finished, and the two part ways.
+    pub fn opening(&self) -> usize {
+        self.sectors(0)
+    }
+
     /// How many fetches each side has had time for at a tick. The race starts again for ever.
     pub fn fetches_at(&self, tick: usize) -> usize {
         let round = TICKS_AT_START + self.length() + TICKS_AT_FINISH;

@@ -6,6 +6,8 @@ use crate::{Ink, Point, Rect, rect};
 /// No figure sets type smaller than this: it drops detail first. A slide or a large screen enlarges
 /// the whole drawing, by 4/3 at 720p, which makes it 16 px.
 pub const SMALLEST_TYPE: f32 = 12.0;
+/// The font size of a page's box at which its figure is drawn pixel for pixel.
+pub const PLAIN_FONT_PX: f32 = 14.0;
 
 /// The distance between lines, as a share of the type size.
 const LINE_HEIGHT: f32 = 1.36;

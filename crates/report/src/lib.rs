@@ -41,7 +41,7 @@ pub use counter_notes::counter_notes;
 pub use grades::{grade_mark, grade_name, grade_note};
 pub use headline::{Headline, headline};
 pub use narration::{Narration, beat_title, narrate};
-pub use race::{RaceOutcome, race_headline, race_outcome};
+pub use race::{RaceOutcome, race_headline, race_idea, race_outcome};
 pub use sameness::sameness;
 pub use scene::{QUESTION, scene_narration, scene_verdict};
 pub use terms::{brief_cost, grain_cost, grain_name, op_name, trace_cost};

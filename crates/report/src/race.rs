@@ -1,7 +1,7 @@
 //! The words of the front door, where an access races against the same data read in order.
 
 use engine::{Cost, Grain, Quality};
-use model::{Count, SECTOR, Trace, ratio};
+use model::{Count, SECTOR, Trace, WARP, ratio};
 use words::{counted, percent, times};
 
 use crate::terms::{grain_name, trace_cost};
@@ -37,6 +37,17 @@ pub fn race_headline(in_order: &Trace, other: &Trace) -> String {
         Some((_, words)) => format!("Same amount of data, {words} traffic."),
         None => format!("Same amount of data, {} the traffic.", times(ratio(moved, least))),
     }
+}
+
+/// What coalescing is: the words before the term, the term, and the words after it.
+pub fn race_idea() -> [String; 3] {
+    let before = format!(
+        "A GPU runs your code in {WARP} threads at once, and fetches memory in whole \
+         {SECTOR}-byte sectors. "
+    );
+    let after = " is when neighbouring threads read neighbouring addresses, \
+                 so that one fetch serves many of them.";
+    [before, "Memory coalescing".into(), after.into()]
 }
 
 /// How a side stands after some of its fetches.

@@ -1,14 +1,11 @@
 //! The box that holds a figure. The figure is laid out for it, and enlarged with its font size.
 
-use figure::{Drawing, Point, Rect, Size};
+use figure::{Drawing, PLAIN_FONT_PX, Point, Rect, Size};
 use gloo::timers::callback::Timeout;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
-
-/// The font size at which figures are drawn pixel for pixel.
-const PLAIN_FONT_PX: f32 = 14.0;
 
 #[derive(Clone, PartialEq)]
 pub struct Canvas {

@@ -2,7 +2,7 @@
 
 use figure::race::{Race, TICK_MILLIS};
 use gloo::timers::callback::Interval;
-use model::{Generation, Gpu, SECTOR, Trace, WARP};
+use model::{Generation, Gpu, Trace};
 use scenario::{Change, Page, Scenario, State};
 use store::Verb;
 use yew::prelude::*;
@@ -27,17 +27,12 @@ pub fn Start(Props { app }: &Props) -> Html {
         Some(Shared::new([trace_of(&in_order)?, trace_of(scenario)?]))
     });
     let Some(traces) = traces.as_ref().clone() else { return Html::default() };
+    let [before, term, after] = report::race_idea();
     html! {
         <div class="start">
             <div>
                 <div role="status"><h2>{ report::race_headline(&traces[0], &traces[1]) }</h2></div>
-                <p class="idea">
-                    { format!("A GPU runs your code in {WARP} threads at once, and fetches ") }
-                    { format!("memory in whole {SECTOR}-byte sectors. ") }
-                    <b>{ "Memory coalescing" }</b>
-                    { " is when neighbouring threads read neighbouring addresses, " }
-                    { "so that one fetch serves many of them." }
-                </p>
+                <p class="idea">{ before }<b>{ term }</b>{ after }</p>
             </div>
             <Track app={app.clone()} {traces} />
             { ways(app) }
@@ -68,10 +63,11 @@ fn Track(TrackProps { app, traces }: &TrackProps) -> Html {
     let redraw = use_force_update();
     let clock = use_mut_ref(|| None::<usize>);
     use_memo((traces.clone(), still), |_| {
-        // The page opens as the first side finishes, just when the two begin to differ. A new
-        // stride shows its outcome at once, and so does a page that must not move.
+        // The race goes on from the poster's frame. A new stride shows its outcome at once, and so
+        // does a page that must not move.
         let opening = clock.borrow().is_none() && !still;
-        clock.replace(Some(race.tick_of(if opening { race.sectors(0) } else { race.length() })));
+        let fetches = if opening { race.opening() + 1 } else { race.length() };
+        clock.replace(Some(race.tick_of(fetches)));
     });
     use_effect_with((running, app.store.dialog.is_some()), {
         let clock = clock.clone();
