@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { command } from './command.mjs';
 import { pages } from './page.mjs';
+import { start } from './start.mjs';
 import { verdicts } from './verdicts.mjs';
 
 const parts = process.argv.slice(2);
@@ -14,4 +15,5 @@ console.log(
 );
 if (parts.length === 0 || parts.includes('command')) await command(peer);
 if (parts.length === 0 || parts.includes('verdicts')) await verdicts();
+if (parts.length === 0 || parts.includes('start')) await start();
 await pages(peer, parts);

@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { DIST, serve } from '../tests/browser/server.mjs';
 import { chromium, launchOptions } from '../tests/playwright.config.mjs';
 import { median, repeat, row, source, table } from './common.mjs';
+import { PICTURE, VIEWPORT, open } from './visit.mjs';
 
 /** @typedef {import('../tests/playwright.config.mjs').Page} Page */
 
@@ -61,7 +62,7 @@ function longKernel() {
 /** @param {number} peer Requests a second that the tracer manages. @param {string[]} parts Which tables to make; all if none. */
 export async function pages(peer, parts) {
   const wanted = (/** @type {string} */ part) => parts.length === 0 || parts.includes(part);
-  const [site, empty] = [await serve(), await serve('target/empty')];
+  const site = await serve();
   const browser = await chromium.launch(launchOptions);
   const places = { Site: site.url, 'Single file': pathToFileURL(`${DIST}/warpscope.html`).href };
 
@@ -71,51 +72,12 @@ export async function pages(peer, parts) {
    */
   async function visit(address, ready, measure) {
     const context = await browser.newContext({
-      viewport: { width: 1440, height: 900 },
+      viewport: VIEWPORT,
       serviceWorkers: 'block',
     });
     const page = await context.newPage();
-    await page.addInitScript((ready) => {
-      const watcher = new MutationObserver(() => {
-        if (!document.querySelector(ready)) return;
-        watcher.disconnect();
-        requestAnimationFrame(() => setTimeout(() => performance.mark('ready')));
-      });
-      watcher.observe(document, { childList: true, subtree: true });
-    }, ready);
-    await page.goto(address);
-    await page.waitForFunction(() => performance.getEntriesByName('ready').length, null, {
-      polling: 200,
-    });
+    await open(page, address, ready);
     return measure(page).finally(() => context.close());
-  }
-  const PICTURE = '.canvas svg';
-
-  if (wanted('start')) {
-    table('First picture', 'Page', 'Time', 'Against an empty Yew page');
-    const subjects = [
-      { name: 'An empty Yew page', address: empty.url, ready: 'main' },
-      ...Object.entries(places).flatMap(([place, address]) => [
-        { name: `${place}, front door`, address, ready: PICTURE },
-        { name: `${place}, Explore`, address: `${address}#stride=3`, ready: PICTURE },
-      ]),
-    ];
-    /** @type {number[][]} */
-    const times = subjects.map(() => []);
-    // In turn, so that a busy spell on the machine falls on all alike.
-    for (let round = 0; round < 15; round++) {
-      for (const [at, { address, ready }] of subjects.entries()) {
-        times[at].push(
-          await visit(address, ready, (page) =>
-            page.evaluate(() => performance.getEntriesByName('ready')[0].startTime),
-          ),
-        );
-      }
-    }
-    const medians = times.map(median);
-    for (const [at, time] of medians.entries()) {
-      row(subjects[at].name, `${time.toFixed(0)} ms`, `${(time / medians[0]).toFixed(1)}×`);
-    }
   }
 
   if (wanted('launch')) {
@@ -207,5 +169,5 @@ export async function pages(peer, parts) {
       );
     }
   }
-  await Promise.all([browser.close(), site.stop(), empty.stop()]);
+  await Promise.all([browser.close(), site.stop()]);
 }
