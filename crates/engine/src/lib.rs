@@ -79,7 +79,7 @@ pub use survey::{
     Glance, Surveyed, SurveyedLaunch, chosen_launch, survey, survey_launches, worst_kernel,
 };
 pub use time::Time;
-pub use timed::{BeforeAfter, Measured, Timed};
+pub use timed::{BeforeAfter, Measured, PairTimes, Timed};
 pub use timing::{DerivedFigure, DramRate, Level, Quantity, Tap, latencies, peak, speeds};
 pub use warp_requests::{Position, SourceSite, WarpRequests};
 pub use warp_trace::WarpTrace;

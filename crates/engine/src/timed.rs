@@ -2,10 +2,13 @@
 
 use std::rc::Rc;
 
-use model::{Prediction, Space};
+use model::{Count, Prediction, Space, WARP};
 use scenario::{Example, Problem, Scenario};
 
-use crate::{BoundKernel, Budget, Evidence, LaunchCounts, Time, estimate, estimate_within, harm};
+use crate::{
+    BoundKernel, Budget, Comparison, Evidence, LaunchCounts, Lineup, Side, Time, Yardstick,
+    estimate, estimate_within, harm,
+};
 
 /// The launch that stands for a long run of one warp's access. Every GPU can make it.
 const LONG_RUN_BLOCKS: u32 = 32_768;
@@ -58,7 +61,11 @@ impl Timed {
         if scenario.is_launch() {
             return Self::of(scenario, &estimate_within(scenario, Budget::Quick).ok()?).ok();
         }
-        let launch = long_run(scenario)?;
+        Self::of_long_run(scenario, LONG_RUN_BLOCKS)
+    }
+
+    fn of_long_run(scenario: &Scenario, blocks: u32) -> Option<Self> {
+        let launch = Scenario { grid: Some([blocks, 1, 1]), ..long_run(scenario)? };
         let mut counts = estimate_within(&launch, Budget::Quick).ok()?;
         // As a loop with many accesses in flight, so that only memory holds it up.
         let load = Rc::make_mut(counts.load.as_mut()?);
@@ -108,6 +115,37 @@ fn measured(scenario: &Scenario) -> Option<Measured> {
     let example = Example::of(scenario.kernel()?)?;
     let is_as_measured = scenario.gpu.is_measured_card() && example.on(scenario) == *scenario;
     is_as_measured.then_some(Measured::OnH100(example.h100_microseconds / 1e6))
+}
+
+/// The rough times of the two accesses of a comparison.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PairTimes {
+    pub timed: [Timed; 2],
+    /// The bytes that the threads of each ask for, where the runs were made unequal to match them.
+    pub same_bytes: Option<u64>,
+}
+
+impl PairTimes {
+    pub fn of(comparison: &Comparison) -> Option<Self> {
+        let (Lineup::Pair(judgement), [first, second]) =
+            (&comparison.lineup, &comparison.sides[..])
+        else {
+            return None;
+        };
+        let per_byte = judgement.is_some_and(|it| it.yardstick == Yardstick::PerByte);
+        if !per_byte || first.scenario.is_launch() || second.scenario.is_launch() {
+            let timed = [Timed::quick(&first.scenario)?, Timed::quick(&second.scenario)?];
+            return Some(Self { timed, same_bytes: None });
+        }
+        // The side whose warp asks for more runs fewer warps, so that both do the same job.
+        let asked = |side: &Side| side.warp.trace.tally()[Count::Asked];
+        let over_blocks = u64::from(LONG_RUN_BLOCKS) * asked(first).min(asked(second));
+        let time = |side: &Side| {
+            Timed::of_long_run(&side.scenario, over_blocks.checked_div(asked(side))? as u32)
+        };
+        let same_bytes = over_blocks * u64::from(LONG_RUN_THREADS) / WARP as u64;
+        Some(Self { timed: [time(first)?, time(second)?], same_bytes: Some(same_bytes) })
+    }
 }
 
 /// Two kernels, to be set side by side.

@@ -1,8 +1,8 @@
 //! The words around a predicted time and its bars.
 
-use engine::{BeforeAfter, Measured, SLOW, Timed, is_brief};
+use engine::{BeforeAfter, Measured, PairTimes, SLOW, Timed, is_brief};
 use model::{Bar, Limit};
-use words::{capital, counted, decimal, duration, number, roughly_times};
+use words::{bytes, counted, decimal, duration, number, roughly_times};
 
 use crate::terms::microseconds;
 
@@ -139,18 +139,20 @@ pub fn of_wavefronts(times_ideal: f64) -> Option<String> {
 }
 
 /// The times of two accesses, each with its name.
-pub fn of_two(names: &[String], [first, second]: &[Timed; 2]) -> String {
+pub fn of_two(names: &[String], times: &PairTimes) -> String {
+    let [first, second] = &times.timed;
     let name = |at: usize| match at {
         _ if names[0] != names[1] => format!("`{}`", names[at]),
         0 => "the first".to_owned(),
         _ => "the second".to_owned(),
     };
-    let over = |timed: &Timed| format!("for {}", accesses(timed));
-    let second_over =
-        if first.threads == second.threads { String::new() } else { format!(" {}", over(second)) };
+    let (job, second_job) = match times.same_bytes {
+        Some(amount) => (format!("the same {} of data", bytes(amount)), String::new()),
+        None if first.threads == second.threads => (accesses(first), String::new()),
+        None => (accesses(first), format!(" for {}", accesses(second))),
+    };
     format!(
-        "{}, {} takes about {}, and {} about {}{second_over}.",
-        capital(&over(first)),
+        "For {job}, {} takes about {}, and {} about {}{second_job}.",
         name(0),
         duration(first.time.seconds),
         name(1),

@@ -1,6 +1,6 @@
 //! One access on every generation, or two accesses on one GPU.
 
-use engine::{Comparison, Lineup, Timed, Viewpoint, WarpTrace};
+use engine::{Comparison, Lineup, PairTimes, Viewpoint, WarpTrace};
 use scenario::{Figures, PAIRS, Page, Pair, Problem, Side, State, View, ViewChange};
 use store::{Comparing, Verb};
 use yew::prelude::*;
@@ -74,14 +74,9 @@ struct TimesProps {
 /// What each of two accesses takes.
 #[component]
 fn Times(TimesProps { comparison }: &TimesProps) -> Html {
-    let [first, second] = &comparison.sides[..] else { return Html::default() };
-    let (Some(first), Some(second)) =
-        (Timed::quick(&first.scenario), Timed::quick(&second.scenario))
-    else {
-        return Html::default();
-    };
-    let evidence = first.evidence.and(second.evidence);
-    let sentence = report::time::of_two(&report::comparison::names(comparison), &[first, second]);
+    let Some(times) = PairTimes::of(comparison) else { return Html::default() };
+    let evidence = times.timed[0].evidence.and(times.timed[1].evidence);
+    let sentence = report::time::of_two(&report::comparison::names(comparison), &times);
     html! { <p class="time-cost"><span>{ with_code(&sentence) }</span><HowWeKnow {evidence} /></p> }
 }
 

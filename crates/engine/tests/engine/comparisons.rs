@@ -2,7 +2,7 @@
 
 use model::Generation;
 use scenario::{PAIRS, State};
-use warpscope_engine::{Comparison, Judgement, Lineup, Yardstick};
+use warpscope_engine::{Comparison, Judgement, Lineup, PairTimes, Yardstick};
 
 use crate::state;
 
@@ -25,6 +25,22 @@ fn a_wider_word_is_more_work_and_not_more_cost() {
     check("space=shared&type=float&vs.type=float4", Yardstick::PerByte, None, 1.0);
     check("type=float&stride=2&vs.type=float4&vs.stride=1", Yardstick::PerByte, Some(0), 2.0);
     check("idle=16-31&vs.idle=", Yardstick::PerByte, None, 1.0);
+}
+
+#[test]
+fn both_sides_are_timed_on_the_same_amount_of_data() {
+    let times = |link| {
+        let times = PairTimes::of(&Comparison::of(&state(link), Default::default()).unwrap());
+        let PairTimes { timed: [first, second], same_bytes } = times.unwrap();
+        (first.threads / second.threads, first.time.seconds / second.time.seconds, same_bytes)
+    };
+    let (threads, time, bytes) = times("type=float&vs.type=float4");
+    assert_eq!((threads, bytes), (4, Some(4 << 24)));
+    assert!((0.9..1.1).contains(&time), "{time}");
+
+    let (threads, time, bytes) = times("stride=8&vs.stride=1");
+    assert_eq!((threads, bytes), (1, None));
+    assert!(time > 4.0, "{time}");
 }
 
 #[test]
