@@ -101,7 +101,9 @@ fn body_heights(item: &Item, width: f32) -> (f32, f32) {
                 NUMBERS_HEIGHT + (width - USUAL_NUMBERS_WIDTH).min(14.0 * rows.max(8.0)).min(400.0),
             )
         }
-        Kind::Tile if is_grid(item) => (LEAST_TILE, tile::natural_height(item, width)),
+        Kind::Tile if is_grid(item) && !tile::can_lie_low(item, width) => {
+            (LEAST_TILE, tile::natural_height(item, width))
+        }
         Kind::Tile => (LEAST_MATRIX, tile::natural_height(item, width)),
         Kind::Structs => (structs::least_height(item, width), structs::natural_height(item, width)),
         Kind::Strip => {

@@ -18,7 +18,7 @@ mod window;
 use std::borrow::Cow;
 
 use engine::data::{ArrayView, DataView, Form};
-use model::{Lanes, Op, Space, WARP, each_lane};
+use model::{LINE, Lanes, Op, Space, WARP, each_lane};
 use report::data as captions;
 
 use self::arrange::Arrangement;
@@ -236,6 +236,13 @@ impl<'a> Item<'a> {
             Form::Structs(_) => Kind::Structs,
             Form::Strip => Kind::Strip,
         }
+    }
+
+    /// The bytes in a line of a strip or of structs, if it must share its scale with another view.
+    fn shared_line(&self, width: f32) -> Option<u64> {
+        /// From this width on, a float of a whole cache line has room for a short name.
+        const WIDE: f32 = 464.0;
+        (self.role == Role::Compared).then_some(if width >= WIDE { LINE } else { LINE / 2 })
     }
 
     /// The same array before its layout was switched, and how far its cells have slid.

@@ -5,12 +5,16 @@ use std::ops::Range;
 use words::whole;
 
 use super::ribbon::{DONE, GROUND, Ribbon};
-use super::{Item, NOTE, Places, label_if_clear};
+use super::{Item, NOTE, Places, label_if_clear, structs};
 use crate::{Drawing, Ink, Layer, Rect, Style, rect};
 
 /// A line of the strip with the indices above it.
 pub const LINE_HEIGHT: f32 = 34.0;
 const TALLEST_LINE: f32 = 52.0;
+/// The most of its line's height that the elements take.
+const RIBBON_SHARE: f32 = 0.56;
+/// Beside another view, a line is at most this high for its width.
+const SHARED_LINE_SHARE: f32 = 0.135;
 const INDEX_HEIGHT: f32 = 15.0;
 const MOST_LINES: u64 = 8;
 /// The block is shown whole as long as its elements are this wide.
@@ -29,17 +33,24 @@ pub fn draw(drawing: &mut Drawing, item: &Item, mut body: Rect) -> Places {
     let end = item.panel.latest.iter().map(|word| word.end).max();
     let needed = start.zip(end).map_or(block.clone(), |(start, end)| elements(start..end));
 
-    let window = Window::of(&block, &needed, body);
+    let shared = item.shared_line(body.w).map(|bytes| (bytes / size).max(1));
+    let window = Window::of(&block, &needed, shared.unwrap_or(LEAST_PER_LINE), body);
     if window.start > block.start || window.end() < block.end {
         let shown = window.start.max(block.start)..window.end().min(block.end);
         if body.h >= LINE_HEIGHT + OVERVIEW_HEIGHT && !shown.is_empty() {
             overview(drawing, item, body.take_top(OVERVIEW_HEIGHT), &block, &shown);
         }
     }
-    let line_height = (body.h / window.lines as f32).min(TALLEST_LINE);
-    let length = item.panel.array.known_length.max(needed.end);
+    let (lines, tallest, length) = if shared.is_some() {
+        // Beside structs, the lines are as high as theirs, and the untouched rest fills the room.
+        let tallest = structs::TALLEST_LINE.min(body.w * SHARED_LINE_SHARE);
+        (window.lines.max((body.h / tallest) as u64), tallest, u64::MAX)
+    } else {
+        (window.lines, TALLEST_LINE, item.panel.array.known_length.max(needed.end))
+    };
+    let line_height = (body.h / lines as f32).min(tallest);
     let mut places = Places::default();
-    for line in 0..window.lines {
+    for line in 0..lines {
         let first = window.start + line * window.per_line;
         let count = window.per_line.min(length.saturating_sub(first));
         if count == 0 {
@@ -48,7 +59,12 @@ pub fn draw(drawing: &mut Drawing, item: &Item, mut body: Rect) -> Places {
         let top = body.y + line as f32 * line_height + INDEX_HEIGHT;
         let width = body.w * count as f32 / window.per_line as f32;
         let ribbon = Ribbon {
-            rect: rect(body.x, top, width, (line_height - INDEX_HEIGHT - 3.0).min(28.0)),
+            rect: rect(
+                body.x,
+                top,
+                width,
+                (line_height - INDEX_HEIGHT - 3.0).min(RIBBON_SHARE * tallest),
+            ),
             bytes: first * size..(first + count) * size,
         };
         ribbon.draw(drawing, item, &mut places, true);
@@ -66,11 +82,11 @@ struct Window {
 
 impl Window {
     /// As much of the block as can be told apart, and at any rate all that is needed.
-    fn of(block: &Range<u64>, needed: &Range<u64>, body: Rect) -> Self {
+    fn of(block: &Range<u64>, needed: &Range<u64>, least_per_line: u64, body: Rect) -> Self {
         let most_lines = ((body.h / LINE_HEIGHT) as u64).clamp(1, MOST_LINES);
         let densest = 1 << ((body.w / LEAST_CELL) as u64).max(LEAST_PER_LINE).ilog2();
         let covering = |range: &Range<u64>| {
-            let mut per_line = LEAST_PER_LINE;
+            let mut per_line = least_per_line;
             loop {
                 // Starting on a round index keeps the numbers easy, but may cost a doubling.
                 let round = (per_line / 8).max(LEAST_PER_LINE / 4);
@@ -103,7 +119,7 @@ impl Window {
 fn number(drawing: &mut Drawing, ribbon: &Ribbon, size: u64, per_line: u64, body: Rect) {
     let first_label = drawing.labels.len();
     let marks = if body.w < 420.0 { 2 } else { 4 };
-    for offset in ribbon.bytes.clone().step_by((per_line / marks * size) as usize) {
+    for offset in ribbon.bytes.clone().step_by((per_line.div_ceil(marks) * size) as usize) {
         let x = ribbon.x_of(offset) + 0.5;
         let index = whole(offset / size);
         if x + 4.0 + NOTE.width(&index) <= body.right() {

@@ -20,7 +20,7 @@ const AMPLE_FIELD: f32 = 24.0;
 const BRACKET_HEIGHT: f32 = 18.0;
 const LEAST_LINE: f32 = 33.0;
 const USUAL_LINE: f32 = 42.0;
-const TALLEST_LINE: f32 = 76.0;
+pub const TALLEST_LINE: f32 = 76.0;
 const LINE_BYTES: [u64; 4] = [256, 128, 64, 32];
 
 /// Where the structs that are shown lie.
@@ -49,8 +49,11 @@ fn field_width(structs: &Structs, width: f32, line_bytes: u64) -> f32 {
 
 /// Lines are halved for the sake of wider fields if there is height to spare. The layout plays no
 /// part, so that both layouts share one scale.
-fn line_bytes(structs: &Structs, body: Rect) -> u64 {
+fn line_bytes(item: &Item, structs: &Structs, body: Rect) -> u64 {
     let longest = longest_line(structs, body.w);
+    if let Some(shared) = item.shared_line(body.w) {
+        return longest.min(shared);
+    }
     let lines = (WARP as u64 * structs.size).div_ceil(longest / 2);
     let is_cramped = field_width(structs, body.w, longest) < AMPLE_FIELD;
     if is_cramped && lines as f32 * USUAL_LINE <= body.h { longest / 2 } else { longest }
@@ -93,7 +96,7 @@ impl<'a> Sheet<'a> {
     fn of(item: &Item<'a>, body: Rect) -> Option<Self> {
         const ALL: u64 = WARP as u64;
         let Form::Structs(structs) = &item.panel.array.form else { return None };
-        let per_line = line_bytes(structs, body);
+        let per_line = line_bytes(item, structs, body);
         let most_lines = ((body.h / LEAST_LINE) as usize).max(1);
         let taken = || item.panel.latest.iter().map(|word| structs.index_of(word.start));
         let lowest = taken().min()?;
@@ -152,7 +155,7 @@ pub fn draw(drawing: &mut Drawing, item: &Item, body: Rect) -> Places {
     let mut places = Places::default();
     let Some(sheet) = Sheet::of(item, body) else { return places };
     let sectors = sheet.ribbons[0].shows_sectors(item);
-    let per_byte = body.w / line_bytes(sheet.structs, body) as f32;
+    let per_byte = body.w / line_bytes(item, sheet.structs, body) as f32;
     let names = short_names(&sheet.structs.fields, per_byte);
     let has_room = |(field, name): (&Field, &String)| {
         LARGE_FIELD.width(name) + LARGE_FIELD.size <= field.size as f32 * per_byte

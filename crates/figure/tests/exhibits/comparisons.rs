@@ -83,6 +83,22 @@ fn two_accesses_are_named_by_their_code_and_share_a_scale() {
 }
 
 #[test]
+fn a_plain_array_and_structs_share_a_scale() {
+    for size in [LAPTOP, Size::new(1300.0, 560.0), PHONE] {
+        let drawing = draw(&state("type=float&vs.type=float4"), size);
+        let width = |side: usize| {
+            let mut sides = drawing.spots.iter().filter(|spot| spot.part == Part::Side(0));
+            let room = sides.nth(side).unwrap().rect;
+            let mut cells = drawing.spots.iter().filter(|spot| spot.part == Part::Cell);
+            cells.find(|spot| room.contains(spot.rect.centre())).unwrap().rect.w
+        };
+        // The gap between two sectors takes more from a narrow cell.
+        let floats = width(1) / width(0);
+        assert!((3.9..4.5).contains(&floats), "{size:?}: a float4 is as wide as {floats} floats");
+    }
+}
+
+#[test]
 fn the_data_stands_in_for_the_addresses_only_where_both_do_not_fit() {
     let shown = |link: &str, size: Size| {
         let drawing = draw(&state(&format!("type=float3&vs.type=float4{link}")), size);

@@ -55,9 +55,7 @@ enum Plan {
 
 impl Plan {
     fn of(item: &Item, body: Rect) -> Self {
-        let is_wide = body.w >= BOTH_FACES * body.h && body.w >= LEAST_WIDE;
-        let is_tile = matrix_of(item.panel).is_some();
-        if !is_wide || !is_tile || item.role == Role::Compared || item.pose.hidden {
+        if !can_lie_low(item, body.w) || body.w < BOTH_FACES * body.h {
             Self::Upright
         } else if body.h < LEAST_EXPLAINED {
             Self::Low
@@ -65,6 +63,12 @@ impl Plan {
             Self::BothFaces
         }
     }
+}
+
+/// Whether the banks can stand beside the tile, where there is no height for them under it.
+pub fn can_lie_low(item: &Item, width: f32) -> bool {
+    let is_tile = matrix_of(item.panel).is_some();
+    width >= LEAST_WIDE && is_tile && item.role != Role::Compared && !item.pose.hidden
 }
 
 pub fn can_unroll(item: &Item, body: Rect) -> bool {
