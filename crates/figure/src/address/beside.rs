@@ -161,8 +161,9 @@ fn draw_sizes(drawing: &mut Drawing, made: &[&RowBar], room: Rect) {
     let total: u64 = made.iter().map(|made| made.bar.bytes).sum();
     let wide = room.w > NARROW_SLOTS;
     let x = if wide { room.x + DISTANCE } else { room.x };
+    // A narrow column has its unit in its heading.
     let wordings = [format!("{sum} B"), format!("{total} B"), total.to_string()];
-    let text = NOTE.fitting(room.right() - x, &wordings[usize::from(!wide)..]);
+    let text = NOTE.fitting(room.right() - x, &wordings[if wide { 0 } else { 2 }..]);
     if room.h >= NOTE.bounds((0.0, 0.0), "").h - 1.0 {
         drawing.text(NOTE, (x, room.centre().1), text.unwrap_or_default());
     }

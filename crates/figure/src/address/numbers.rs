@@ -1,5 +1,5 @@
 //! The threads' numbers on their words. Type never shrinks: a number that does not fit its word
-//! stands beside it, and words that leave no room for that share one label.
+//! stands beside it, words that touch share one label, and crowded words carry tags.
 
 use model::{Lanes, lowest_lane};
 use words::runs;
@@ -84,14 +84,16 @@ pub fn size_for(side: f32) -> f32 {
 /// Numbers the marks of each row. The rows lie in an area that the numbers hardly leave.
 pub fn draw(drawing: &mut Drawing, rows: &[Vec<Mark>], area: Rect) {
     let mut placer = Placer { rows, area: area.inset(0.0, -OVERHANG), numbers: Vec::new() };
+    let mut crowded = false;
     for marks in rows {
-        let before = placer.numbers.len();
-        if marks.iter().all(|mark| placer.place(mark)) {
-            continue;
-        }
-        placer.numbers.truncate(before);
-        for run in joined(marks) {
-            if !placer.place(&run) {
+        crowded |= !placer.place_row(marks);
+    }
+    let can_tag = |mark: &Mark| mark.place.h >= LEAST_HEIGHT_FOR_TAG;
+    if crowded && rows.iter().flatten().all(can_tag) {
+        // Every number goes on a tag, so that they all stand alike.
+        placer.numbers.clear();
+        for run in rows.iter().flat_map(|marks| joined(marks)) {
+            if !wordings(run.lanes).iter().any(|text| placer.inside(&run, text)) {
                 placer.place_tag(&run);
             }
         }
@@ -147,6 +149,20 @@ struct Placer<'a> {
 }
 
 impl Placer<'_> {
+    /// Whether every word found room for its number, alone or with those that it touches.
+    fn place_row(&mut self, marks: &[Mark]) -> bool {
+        let before = self.numbers.len();
+        if marks.iter().all(|mark| self.place(mark)) {
+            return true;
+        }
+        self.numbers.truncate(before);
+        let mut all = true;
+        for run in joined(marks) {
+            all &= self.place(&run);
+        }
+        all
+    }
+
     /// Whether a number found room in its word or beside it.
     fn place(&mut self, mark: &Mark) -> bool {
         wordings(mark.lanes).iter().any(|text| self.inside(mark, text) || self.beside(mark, text))
@@ -222,9 +238,11 @@ impl Placer<'_> {
     fn place_tag(&mut self, mark: &Mark) {
         let font = font(SMALLEST_TYPE, Self::ink_on_paper(mark)).middle().bold();
         let Some(text) = wordings(mark.lanes).pop() else { return };
-        let size = font.bounds((0.0, 0.0), &text);
-        let bounds = Rect { x: mark.place.x + SLACK, y: mark.place.bottom() - size.h, ..size };
-        if mark.place.h >= LEAST_HEIGHT_FOR_TAG && self.is_free(mark, bounds) {
+        let size = font.bounds(mark.place.centre(), &text);
+        let room = mark.row.inset(-CLEARANCE, 0.0);
+        let x = size.x.min(room.right() - size.w).max(room.x);
+        let bounds = Rect { x, y: mark.place.bottom() - size.h, ..size };
+        if bounds.w <= mark.row.w && !self.covers_a_number(bounds) {
             self.push_on_paper(mark, &text, font, bounds);
         }
     }

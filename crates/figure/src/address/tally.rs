@@ -44,7 +44,8 @@ pub fn draw(drawing: &mut Drawing, picture: &Picture) {
     drawing.text(HEADING, (heading.x, heading.centre().1), &self::heading(picture));
 
     let slot = layout.tally.w / layout.slots as f32;
-    if slot < LEAST_BOX_WIDTH {
+    let fewest_slots = contents.fetches.iter().map(|fetch| measure(fetch).0).min().unwrap_or(1);
+    if slot * (fewest_slots as f32) < LEAST_BOX_WIDTH {
         draw_sum(drawing, picture, slot);
         return;
     }

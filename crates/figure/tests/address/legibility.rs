@@ -120,6 +120,22 @@ fn the_words_of_the_hard_cases_carry_their_threads_numbers_on_a_slide() {
 }
 
 #[test]
+fn on_a_phone_crowded_words_are_all_numbered_alike() {
+    for stride in [2, 3] {
+        let trace = Access { stride, ..FLOATS }.on(Generation::Volta);
+        let drawing = draw(&trace, Options::default(), Size::wide(358.0));
+        for (lane, word) in spots(&drawing, Part::Word).enumerate() {
+            let is_at_foot = |label: &Label| {
+                let bounds = label.bounds();
+                bounds.overlaps(&word) && (bounds.bottom() - word.bottom()).abs() < 1.0
+            };
+            let mut numbers = drawing.labels.iter().filter(|label| label.text == lane.to_string());
+            assert!(numbers.any(is_at_foot), "stride {stride}, thread {lane}");
+        }
+    }
+}
+
+#[test]
 fn dragging_the_stride_keeps_the_scale_steady() {
     for size in [ROOMS[0], ROOMS[1], SLIDE] {
         let drawings: Vec<Drawing> = (1..=32)
