@@ -56,7 +56,7 @@ pub fn entry(
             { for counter.eras().map(|meaning| era(meaning, gpu, profiler)) }
             if !rows.is_empty() {
                 <h3>{ "On other GPUs" }</h3>
-                <div class="small"><Table label="On other GPUs" {headings} {rows} /></div>
+                <div class="small gaps"><Table label="On other GPUs" {headings} {rows} /></div>
             }
         </>
     }
