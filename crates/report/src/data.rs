@@ -277,7 +277,7 @@ pub fn layout_reason(array: &Array, matrix: Matrix, banks: Banks) -> String {
         None => "a little further on".to_owned(),
     };
     match matrix.layout() {
-        Layout::Swizzled => format!("Each row is shuffled by its own number, so {column}."),
+        Layout::Swizzled => format!("XOR (^) shuffles each row in its own way, so {column}."),
         Layout::Padded => format!("With the padding each row starts {start}, so {column}."),
         _ => {
             format!("Each row of {} starts {start}, so {column}.", elements(matrix.columns, array))

@@ -126,7 +126,7 @@ fn Track(TrackProps { app, traces }: &TrackProps) -> Html {
         </>
     };
     let key = html! {
-        <p class="muted small"><code>{ "tid" }</code>{ " is each thread's own number." }</p>
+        <p class="muted small"><code>{ "tid" }</code>{ " numbers each thread, and the float it reads." }</p>
     };
     html! {
         <div class="race">
@@ -145,7 +145,7 @@ fn ways(app: &App) -> Html {
             "view=kernel",
             app.sends(Verb::Go(Page::Kernel)),
             "Paste a kernel",
-            "See which access is expensive, and why.",
+            "See what is slow, why, and the fix.",
         ),
         (
             "view=counters",
@@ -186,8 +186,8 @@ fn generations(app: &App) -> Html {
     };
     html! {
         <section class="ages">
-            <h3>{ "Every generation groups this access in its own way." }</h3>
-            <p>{ " Pick one to explore it." }</p>
+            <h3>{ "Every NVIDIA generation groups this access in its own way." }</h3>
+            <p>{ " Their fetches differ in size. Pick one to explore it." }</p>
             <ul>{ for Generation::ALL.map(card) }</ul>
         </section>
     }

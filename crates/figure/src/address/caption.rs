@@ -1,7 +1,7 @@
 //! The words under the memory: how to read it, and the key to its colours.
 
 use engine::Grain;
-use model::{Count, Space, Trace, each_lane};
+use model::{Banks, Count, Space, Trace, each_lane};
 use report::grain_name;
 use words::{bytes, counted, hex, listed};
 
@@ -49,10 +49,11 @@ fn how_to_read(picture: &Picture) -> [String; 2] {
             "A row holds one word of every thread's array; a box is one 32-byte sector.".into(),
             "A row holds one word of every thread's array.".into(),
         ],
-        Space::Shared => [
-            "Each column here is one bank. It serves one word per turn, or wavefront.".into(),
-            "Each column here is one bank.".into(),
-        ],
+        Space::Shared => {
+            let Banks { count, word, .. } = Banks::of(picture.trace.gpu);
+            let rule = format!("The {word}-byte word i is in bank i % {count}.");
+            [format!("{rule} A bank serves one word per wavefront."), rule]
+        }
         Space::Constant => [
             format!("A row is {row} bytes. Each wavefront serves one address."),
             "Each wavefront serves one address.".into(),
