@@ -20,6 +20,13 @@ test('two accesses are named by their code, and either can be edited', async ({ 
   await expect(slider(page, 'n')).toHaveValue('34');
 });
 
+test('a wider word is timed on the same amount of data', async ({ page, open }) => {
+  await open('view=compare&type=float&stride=1&vs.type=float4');
+  await expect(page.getByText(/^For the same .* MB of data/)).toHaveText(
+    /takes about (\d+ µs), and float4 a\[tid\] about \1\./,
+  );
+});
+
 test('a second access starts from the one on show, and is judged by the wanted byte', async ({
   page,
   open,

@@ -29,6 +29,18 @@ for (const colorScheme of ['light', 'dark']) {
   });
 }
 
+test('a low window opens on what matters', async ({ page, open }) => {
+  await page.setViewportSize({ width: 960, height: 540 });
+  await open();
+  await expect(page.getByRole('link', { name: 'Paste a kernel' })).toBeInViewport({ ratio: 0.9 });
+  await open('view=kernel');
+  await expect(page.getByRole('heading', { name: /slower than it could be/ })).toBeInViewport();
+  await expect(page.getByRole('img', { name: /each part of the GPU/ })).toBeInViewport({
+    ratio: 1,
+  });
+  await expect(page.getByRole('textbox', { name: 'CUDA source' })).toBeInViewport();
+});
+
 for (const [name, viewport] of [
   ['a phone', { width: 390, height: 844 }],
   ['200% zoom', { width: 640, height: 360 }],
