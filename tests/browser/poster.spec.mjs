@@ -27,7 +27,7 @@ const fills = (page) =>
 
 for (const [width, height, colorScheme] of [
   [1440, 900, 'light'],
-  [960, 540, 'dark'],
+  [1280, 720, 'dark'],
   [390, 844, 'dark'],
 ]) {
   test(`at ${width}×${height} the poster shows the race, and the live page takes its place`, async ({
