@@ -243,3 +243,12 @@ for (const [colorScheme, viewport] of [
     await check('index');
   });
 }
+
+test('the preview has its picture on a wide screen', async ({ page, open }) => {
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  await open('view=lessons&lesson=banks');
+  await page.getByText('Edit a copy').click();
+  await expect(page.getByRole('button', { name: 'Hand out' })).toBeVisible();
+  const picture = page.getByRole('img', { name: /^Picture/ }).locator('svg');
+  await expect.poll(async () => (await picture.boundingBox()).height).toBeGreaterThan(400);
+});
