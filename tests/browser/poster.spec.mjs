@@ -23,7 +23,10 @@ const fills = (page) =>
   pictures(page)
     .first()
     .locator('path:not(pattern *), text')
-    .evaluateAll((shapes) => [...new Set(shapes.map((it) => getComputedStyle(it).fill))].sort());
+    .evaluateAll((shapes) => {
+      const plain = shapes.map((it) => getComputedStyle(it).fill).filter((it) => /^rgb/.test(it));
+      return [...new Set(plain)].sort();
+    });
 
 for (const [width, height, colorScheme] of [
   [1440, 900, 'light'],

@@ -94,7 +94,19 @@ fn length(value: f32) -> Value {
 }
 
 fn paint(ink: Ink, palette: Palette) -> Value {
-    if ink == Ink::Hatch { "url(#hatch)".into() } else { palette.css(ink).into() }
+    if ink == Ink::Hatch {
+        format!("url(#{})", hatch_id(palette)).into()
+    } else {
+        palette.css(ink).into()
+    }
+}
+
+/// Every SVG of a page uses the first pattern of a name, and Export shows either palette in either.
+fn hatch_id(palette: Palette) -> &'static str {
+    match palette {
+        Palette::Light => "hatch",
+        Palette::Dark => "dark-hatch",
+    }
 }
 
 /// Where the drawing before had each of its sliding things.
@@ -222,11 +234,12 @@ pub fn elements(
 pub fn hatch(palette: Palette) -> String {
     format!(
         concat!(
-            r#"<defs><pattern id="hatch" width="7" height="7" patternUnits="userSpaceOnUse">"#,
+            r#"<defs><pattern id="{id}" width="7" height="7" patternUnits="userSpaceOnUse">"#,
             r#"<path d="M0 0h7v7H0z" fill="{ground}"/>"#,
             r#"<path d="M-1 1l2-2M0 7l7-7M6 8l2-2" stroke="{stripes}" stroke-width="1.2"/>"#,
             "</pattern></defs>"
         ),
+        id = hatch_id(palette),
         ground = palette.css(Ink::WastePale),
         stripes = palette.css(Ink::Hatch),
     )
@@ -297,6 +310,17 @@ mod tests {
         assert!(label.starts_with("--from:matrix(1.0000,0,0,1.0000,-45.0,-20.0)"), "{label}");
         assert_eq!(styles(&new, Some(&new)), ["", ""]);
         assert_eq!(styles(&new, None), ["", ""]);
+    }
+
+    #[test]
+    fn each_palette_refers_to_a_hatching_of_its_own() {
+        let mut drawing = Drawing::new(10.0, 10.0, String::new());
+        drawing.rect(Layer::Marks.fill(Ink::Hatch), rect(0.0, 0.0, 5.0, 5.0), 0.0);
+        for (palette, id) in [(Palette::Light, "hatch"), (Palette::Dark, "dark-hatch")] {
+            let file = svg(&drawing, palette);
+            assert!(file.contains(&format!(r#"id="{id}""#)), "{file}");
+            assert!(file.contains(&format!("url(#{id})")), "{file}");
+        }
     }
 
     #[test]
