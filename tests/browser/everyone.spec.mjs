@@ -39,6 +39,8 @@ test('a low window opens on what matters', async ({ page, open }) => {
     ratio: 1,
   });
   await expect(page.getByRole('textbox', { name: 'CUDA source' })).toBeInViewport();
+  await button(page, 'Compare').first().click();
+  await expect(page.getByRole('heading', { name: /faster than before/ })).toBeInViewport();
 });
 
 for (const [name, viewport] of [

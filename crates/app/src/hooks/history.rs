@@ -32,6 +32,12 @@ pub fn use_history(app: &App) {
             pending.schedule(PAUSE_MS, move || address::replace(&state.link()));
         }
     });
+    // After the push, so that Back finds the view that was left where it was.
+    use_memo(app.view().page, |_| {
+        if app.store.record == Record::Push {
+            gloo::utils::window().scroll_to_with_x_and_y(0.0, 0.0);
+        }
+    });
     let store = app.store.dispatcher();
     use_memo((), move |()| {
         EventListener::new(&gloo::utils::window(), "hashchange", move |_| {
