@@ -1,7 +1,7 @@
 //! One access on every generation, or two accesses on one GPU.
 
-use model::{Count, Generation, Tally, ratio};
-use scenario::{Element, Problem, Scenario, Selection, State};
+use model::{Count, Generation, Space, Tally, ratio};
+use scenario::{Change, Element, Problem, Scenario, Selection, State};
 
 use crate::{Evidence, WarpRequests, WarpTrace, pinned};
 
@@ -78,6 +78,19 @@ impl Comparison {
             }
         }
         Ok(Self { sides, lineup: Lineup::Generations { left_out } })
+    }
+
+    /// The access in order, and the access as it is.
+    pub fn race(state: &State) -> Result<Self, Problem> {
+        let scenario = &state.scenario;
+        let is_global = scenario.access().is_some_and(|access| access.space == Space::Global);
+        if !is_global || scenario.stride().is_none() {
+            return Err("Only an access to global memory with a stride can be raced.".into());
+        }
+        let mut in_order = scenario.clone();
+        in_order.change(Change::Stride(1))?;
+        let pair = State { versus: Some(scenario.clone()), ..in_order.into() };
+        Self::of(&pair, state.view.selection)
     }
 
     /// The greatest cost among the sides, and at least 1: the scale that they share.

@@ -1,7 +1,6 @@
 //! All that an exported figure shows, worked out before anything is drawn.
 
-use model::Space;
-use scenario::{Change, Figures, Page, Panel, Problem, Scenario, Stage, State, View, choice};
+use scenario::{Figures, Page, Panel, Problem, Scenario, Stage, State, View, choice};
 
 use crate::data::DataView;
 use crate::{
@@ -145,7 +144,7 @@ impl Exhibit {
                 let gpu = scenario.gpu.title();
                 format!("The wait for DRAM is not known for {gpu}, so it has no latency figure.")
             })?),
-            Subject::Race => Content::Race(race(state)?),
+            Subject::Race => Content::Race(Comparison::race(state)?),
             Subject::Worksheet => Content::Worksheet,
             Subject::Key => Content::Key,
         };
@@ -206,18 +205,6 @@ fn layouts(scene: &Scene) -> Result<Vec<DataView>, Problem> {
         return Err("Only a shared tile or a struct has other layouts to show.".into());
     }
     Ok(layouts)
-}
-
-fn race(state: &State) -> Result<Comparison, Problem> {
-    let scenario = &state.scenario;
-    let is_global = scenario.access().is_some_and(|access| access.space == Space::Global);
-    if !is_global || scenario.stride().is_none() {
-        return Err("Only an access to global memory with a stride can be raced.".into());
-    }
-    let mut in_order = scenario.clone();
-    in_order.change(Change::Stride(1))?;
-    let pair = State { versus: Some(scenario.clone()), ..in_order.into() };
-    Comparison::of(&pair, state.view.selection)
 }
 
 /// A data view for each of two accesses, if the view asks for them and either has a shape.

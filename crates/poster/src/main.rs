@@ -3,7 +3,7 @@
 
 mod still;
 
-use engine::{Comparison, Content, Exhibit, Side, Subject};
+use engine::{Comparison, Side};
 use figure::race::Race;
 use figure::{Drawing, Palette, Size};
 use report::RaceOutcome;
@@ -14,9 +14,7 @@ const ROOMS: [Size; 2] =
     [Size { width: 640.0, height: Some(350.0) }, Size { width: 366.0, height: None }];
 
 fn main() -> Result<(), Problem> {
-    let exhibit = Exhibit::of(Subject::Race, &State::front_door(), None)?;
-    let Content::Race(race) = exhibit.content else { return Err("There is no race.".into()) };
-    print!("{}", poster(&race));
+    print!("{}", poster(&Comparison::race(&State::front_door())?));
     Ok(())
 }
 

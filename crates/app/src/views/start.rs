@@ -1,5 +1,6 @@
 //! The front door: two warps race for the same amount of data.
 
+use engine::Comparison;
 use figure::race::{Race, TICK_MILLIS};
 use gloo::timers::callback::Interval;
 use model::{Generation, Gpu, Trace};
@@ -22,9 +23,8 @@ const FIRST_LESSON: &str = "view=lessons&lesson=threads";
 #[component]
 pub fn Start(Props { app }: &Props) -> Html {
     let traces = use_memo(app.scenario().clone(), |scenario| {
-        let mut in_order = scenario.clone();
-        in_order.change(Change::Stride(1)).ok()?;
-        Some(Shared::new([trace_of(&in_order)?, trace_of(scenario)?]))
+        let race = Comparison::race(&scenario.clone().into()).ok()?;
+        Some(Shared::new([0, 1].map(|side| race.sides[side].warp.trace.clone())))
     });
     let Some(traces) = traces.as_ref().clone() else { return Html::default() };
     let [before, term, after] = report::race_idea();
