@@ -65,7 +65,7 @@ impl Timed {
     }
 
     fn of_long_run(scenario: &Scenario, blocks: u32) -> Option<Self> {
-        let launch = Scenario { grid: Some([blocks, 1, 1]), ..long_run(scenario)? };
+        let launch = long_run(scenario, blocks)?;
         let mut counts = estimate_within(&launch, Budget::Quick).ok()?;
         // As a loop with many accesses in flight, so that only memory holds it up.
         let load = Rc::make_mut(counts.load.as_mut()?);
@@ -84,7 +84,7 @@ impl Timed {
 
     /// Whether [`Timed::quick`] has a launch to time.
     pub fn has_time(scenario: &Scenario) -> bool {
-        scenario.is_launch() || long_run(scenario).is_some()
+        scenario.is_launch() || long_run(scenario, LONG_RUN_BLOCKS).is_some()
     }
 
     /// How many times its ideal the launch takes, if it is slow.
@@ -93,7 +93,7 @@ impl Timed {
     }
 }
 
-fn long_run(scenario: &Scenario) -> Option<Scenario> {
+fn long_run(scenario: &Scenario, blocks: u32) -> Option<Scenario> {
     let access = scenario.access().filter(|access| access.space == Space::Global)?;
     // Were every warp given the same addresses, all but the first would find them in L1.
     let moves_on = access.pattern.stride().is_some()
@@ -101,7 +101,7 @@ fn long_run(scenario: &Scenario) -> Option<Scenario> {
             .iter()
             .any(|name| access.expression(scenario.shape()).contains(name));
     (moves_on && access.guard().is_none() && scenario.block.is_none()).then(|| Scenario {
-        grid: Some([LONG_RUN_BLOCKS, 1, 1]),
+        grid: Some([blocks, 1, 1]),
         block: Some([LONG_RUN_THREADS, 1, 1]),
         time: None,
         ..scenario.clone()

@@ -90,7 +90,7 @@ pub fn draw(drawing: &mut Drawing, rows: &[Vec<Mark>], area: Rect) {
     }
     let can_tag = |mark: &Mark| mark.place.h >= LEAST_HEIGHT_FOR_TAG;
     if crowded && rows.iter().flatten().all(can_tag) {
-        // Every number goes on a tag, so that they all stand alike.
+        // No number stands beside its word: those that do not fit inside all go on tags, alike.
         placer.numbers.clear();
         for run in rows.iter().flat_map(|marks| joined(marks)) {
             if !wordings(run.lanes).iter().any(|text| placer.inside(&run, text)) {
