@@ -1,9 +1,8 @@
 // Times the built site and the single file in headless Chromium.
-import { pathToFileURL } from 'node:url';
-import { DIST, serve } from '../tests/browser/server.mjs';
+import { serve } from '../tests/browser/server.mjs';
 import { chromium, launchOptions } from '../tests/playwright.config.mjs';
 import { median, repeat, row, source, table } from './common.mjs';
-import { PICTURE, VIEWPORT, open } from './visit.mjs';
+import { PICTURE, SINGLE_FILE, VIEWPORT, open } from './visit.mjs';
 
 /** @typedef {import('../tests/playwright.config.mjs').Page} Page */
 
@@ -64,7 +63,7 @@ export async function pages(peer, parts) {
   const wanted = (/** @type {string} */ part) => parts.length === 0 || parts.includes(part);
   const site = await serve();
   const browser = await chromium.launch(launchOptions);
-  const places = { Site: site.url, 'Single file': pathToFileURL(`${DIST}/warpscope.html`).href };
+  const places = { Site: site.url, 'Single file': SINGLE_FILE };
 
   /**
    * Opens a link in a fresh profile, waits for something to be in the page, and measures.

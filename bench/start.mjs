@@ -2,11 +2,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { DIST, serve } from '../tests/browser/server.mjs';
+import { serve } from '../tests/browser/server.mjs';
 import { chromium, launchOptions } from '../tests/playwright.config.mjs';
 import { median, row, table } from './common.mjs';
-import { PICTURE, VIEWPORT, open } from './visit.mjs';
+import { PICTURE, SINGLE_FILE, VIEWPORT, open } from './visit.mjs';
 
 /** @typedef {{ name: string, address: string, ready: string }} Subject */
 
@@ -34,7 +33,7 @@ async function timeAll(subjects, newPage) {
 
 export async function start() {
   const [site, empty] = [await serve(), await serve('target/empty')];
-  const places = { Site: site.url, 'Single file': pathToFileURL(`${DIST}/warpscope.html`).href };
+  const places = { Site: site.url, 'Single file': SINGLE_FILE };
   const subjects = [
     { name: 'An empty Yew page', address: empty.url, ready: 'main' },
     ...Object.entries(places).flatMap(([place, address]) => [

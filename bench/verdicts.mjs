@@ -1,10 +1,10 @@
 // Times a verdict and its fixes, from a cold start, through the command line and both pages.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
-import { DIST, serve } from '../tests/browser/server.mjs';
+import { serve } from '../tests/browser/server.mjs';
 import { chromium, launchOptions } from '../tests/playwright.config.mjs';
 import { repeat, row, table } from './common.mjs';
+import { SINGLE_FILE } from './visit.mjs';
 
 /** A kernel of the gallery that has a fix, and its `n`. @type {[string, number][]} */
 const LAUNCHES = [
@@ -61,7 +61,7 @@ export async function verdicts() {
       n.toLocaleString('en'),
       seconds(command),
       await inPage(site.url, link),
-      await inPage(pathToFileURL(`${DIST}/warpscope.html`).href, link),
+      await inPage(SINGLE_FILE, link),
     );
   }
   await Promise.all([browser.close(), site.stop()]);

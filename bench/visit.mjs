@@ -1,5 +1,8 @@
 // Opens a page, and tells when something in it was painted.
+import { pathToFileURL } from 'node:url';
+import { DIST } from '../tests/browser/server.mjs';
 
+export const SINGLE_FILE = pathToFileURL(`${DIST}/warpscope.html`).href;
 export const VIEWPORT = { width: 1440, height: 900 };
 /** A figure that the wasm has drawn, which the poster's are not. */
 export const PICTURE = 'main .canvas svg';
