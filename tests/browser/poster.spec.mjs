@@ -24,8 +24,14 @@ const fills = (page) =>
     .first()
     .locator('path:not(pattern *), text')
     .evaluateAll((shapes) => {
-      const plain = shapes.map((it) => getComputedStyle(it).fill).filter((it) => /^rgb/.test(it));
-      return [...new Set(plain)].sort();
+      const colour = (shape) => {
+        const { fill } = getComputedStyle(shape);
+        const pattern = /^url\("#(.+)"\)/.exec(fill);
+        if (!pattern) return fill;
+        const [ground, stripes] = document.getElementById(pattern[1]).children;
+        return `${getComputedStyle(stripes).stroke} on ${getComputedStyle(ground).fill}`;
+      };
+      return [...new Set(shapes.map(colour))].sort();
     });
 
 for (const [width, height, colorScheme] of [
